@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "message.h"
+
+void progress_show(const char *line)
+{
+	static bool showing;
+
+	if (showing || line)
+		fprintf(stderr, "\r\033[K%s", line ?: "");
+	showing = line;
+}
+
+void *must(void *memory)
+{
+	if (memory)
+		return memory;
+	fputs("kaliper: out of memory\n", stderr);
+	exit(STATUS_FAILED);
+}
+
+static __printf(1, 0) char *text_vformat(const char *format, va_list args)
+{
+	char *text;
+
+	return must(vasprintf(&text, format, args) < 0 ? NULL : text);
+}
+
+char *text_format(const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	text = text_vformat(format, args);
+	va_end(args);
+	return text;
+}
+
+void notice(const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	text = text_vformat(format, args);
+	va_end(args);
+
+	for (char *c = text; *c; c++) {
+		/* C2 80 to C2 9F are the C1 controls, in UTF-8. */
+		if (c[0] == '\xc2' && (c[1] & 0xe0) == 0x80)
+			c[0] = c[1] = '?';
+		else if (iscntrl((unsigned char)*c))
+			*c = '?';
+	}
+	progress_show(NULL);
+	fprintf(stderr, "kaliper: %s\n", text);
+	free(text);
+}
