@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: GPL-2.0
+TOP := .
+BUILD ?= build
+KDIR ?= /lib/modules/$(shell uname -r)/build
+
+include scripts/flags.mk
+
+SOURCES := $(sort $(shell find user -name '*.c') $(wildcard module/engine/*.c module/probes/*.c \
+		  module/engine/arch/$(ENGINE_ARCH)/*.c))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o)
+MAIN := $(BUILD)/obj/user/main.o
+
+all: tool $(if $(wildcard $(KDIR)/Makefile),module)
+
+tool: $(BUILD)/libkaliper.a $(if $(wildcard user/main.c),$(BUILD)/kaliper)
+
+$(BUILD)/kaliper: $(OBJECTS)
+	$(call step,LD,$@) $(CC) $(TOOL_CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBS)
+
+$(BUILD)/libkaliper.a: $(filter-out $(MAIN),$(OBJECTS))
+	$(call step,AR,$(@F)) rm -f $@ && $(AR) rcs $@ $^
+
+# The dependency file names its target by variable, as BUILD has several spellings.
+$(BUILD)/obj/%.o: %.c $(BUILD)/obj/flags
+	@mkdir -p $(@D)
+	$(call step,CC,$<) $(CC) $(TOOL_CPPFLAGS) $(TOOL_CFLAGS) -MMD -MP -MT '$$(BUILD)/obj/$*.o' \
+		-c -o $@ $<
+
+# Rewritten only when it differs, so that new flags rebuild everything.
+$(BUILD)/obj/flags: export FLAGS = $(CC) $(TOOL_CPPFLAGS) $(TOOL_CFLAGS) $(LDFLAGS) $(TOOL_LIBS)
+$(BUILD)/obj/flags: FORCE
+	$(if $(LIBRARY_LIBS),,$(error $(PKG_CONFIG) does not find $(LIBRARIES); \
+		"scripts/packages.sh tool" installs them))
+	@mkdir -p $(@D) && echo "$$FLAGS" | cmp -s - $@ || echo "$$FLAGS" >$@
+
+module:
+	+@scripts/build-module.sh $(KDIR) $(BUILD)/kbuild
+	@cp $(BUILD)/kbuild/kaliper.ko $(BUILD)/ && cp $(BUILD)/kaliper.ko .
+
+format:
+	@scripts/lint.sh --format $(FILES)
+
+lint: export LINT_FLAGS = $(TOOL_CPPFLAGS) $(TOOL_CFLAGS)
+lint:
+	@scripts/lint.sh $(FILES)
+
+clean:
+	rm -rf $(BUILD) kaliper.ko
+
+-include $(OBJECTS:.o=.d)
+
+.PHONY: all tool module format lint clean FORCE
+.DELETE_ON_ERROR:

@@ -1,0 +1,55 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Usage: make lint [FILES=...], make format [FILES=...]
+# shellcheck source=scripts/common.sh
+. "${0%/*}/common.sh"
+cd "$ROOT"
+
+# each PATTERN BATCH COMMAND...: runs the command over the files that match, on every CPU.
+each() {
+	local pattern=$1 batch=$2
+
+	shift 2
+	{ grep -E "$pattern" <<<"$files" || true; } | xargs -r -n "$batch" -P "$(nproc)" "$@"
+}
+
+# Prints the file's findings together, without clang's count of those in system headers.
+# shellcheck disable=SC2317 # xargs calls it
+tidy() {
+	local findings
+
+	findings=$(eval "clang-tidy --quiet $1 -- $LINT_FLAGS -Iselftests/lib \
+		-isystem $KSRC/tools/testing/selftests" 2>&1) && return
+	grep -v ' generated\.$' <<<"$findings"
+	return 1
+}
+
+check() {
+	echo "  LINT    $1"
+	shift
+	each "$@" || failed=1
+}
+
+"$ROOT/scripts/packages.sh" tool lint
+mode=lint
+[[ ${1:-} != --format ]] || { mode=format && shift; }
+(($#)) || set -- .ci/* */
+files=$(realpath --relative-to=. "$@" | grep -v '^build$' | xargs -I{} find {} -type f | sort)
+
+if [[ $mode == format ]]; then
+	each '\.[ch]$' 20 clang-format -i
+	exit
+fi
+
+export KSRC=${KSRC:-$(scripts/kernel-source.sh)}
+export -f tidy
+failed=0
+check clang-format '\.[ch]$' 20 clang-format --dry-run --Werror
+check checkpatch '\.[ch]$' 10 "$KSRC/scripts/checkpatch.pl" --no-tree --file
+check shellcheck '\.sh$|^\.ci/run$' 50 shellcheck --external-sources
+# Sparse and W=1 cover what only kbuild can compile.
+files=$(grep -Ev '^(module/[^/]*|selftests/provider/.*|module/engine/arch/(arm64|generic)/.*)$' \
+	<<<"$files" || true)
+# shellcheck disable=SC2016 # the inner shell expands this
+check clang-tidy '^(user|module|selftests)/.*\.c$' 1 bash -c 'tidy "$0"'
+exit $failed
