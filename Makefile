@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 TOP := .
 BUILD ?= build
-KDIR ?= /lib/modules/$(shell uname -r)/build
 
 include scripts/flags.mk
 
@@ -34,8 +33,30 @@ $(BUILD)/obj/flags: FORCE
 	@mkdir -p $(@D) && echo "$$FLAGS" | cmp -s - $@ || echo "$$FLAGS" >$@
 
 module:
-	+@scripts/build-module.sh $(KDIR) $(BUILD)/kbuild
+	$(call step,KBUILD,kaliper.ko) scripts/build-module.sh $(KDIR) $(BUILD)/kbuild .
 	@cp $(BUILD)/kbuild/kaliper.ko $(BUILD)/ && cp $(BUILD)/kaliper.ko .
+
+# Without the module the tool still runs, and says what it lacks.
+run:
+	@scripts/packages.sh tool headers
+	@$(MAKE) tool
+	-@test ! -e $(KDIR)/Makefile || $(MAKE) module
+	@scripts/run.sh $(BUILD)/kaliper $(ARGS)
+
+vm: export COMMAND = $(or $(value SH),kaliper $(value ARGS))
+vm:
+	@selftests/guest/vm.sh "$$COMMAND"
+
+test:
+	@selftests/guest/test.sh
+
+test-debug:
+	@selftests/guest/test.sh debug
+
+bench:
+	@scripts/packages.sh tool bench
+	@$(MAKE) tool
+	@$(MAKE) -C bench
 
 format:
 	@scripts/lint.sh --format $(FILES)
@@ -49,5 +70,5 @@ clean:
 
 -include $(OBJECTS:.o=.d)
 
-.PHONY: all tool module format lint clean FORCE
+.PHONY: all tool module run vm test test-debug bench format lint clean FORCE
 .DELETE_ON_ERROR:

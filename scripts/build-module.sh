@@ -1,16 +1,21 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Usage: build-module.sh KDIR OUTPUT [KBUILD ARGUMENT...]
-# Builds OUTPUT/kaliper.ko. Before Linux 6.13 kbuild writes objects beside their sources, so
-# it works on a tree of links.
+# Usage: build-module.sh KDIR OUTPUT DIRECTORY [KBUILD ARGUMENT...]
+# Builds the module whose Kbuild is in DIRECTORY, into OUTPUT/DIRECTORY. Before Linux 6.13 kbuild
+# writes objects beside their sources, so it works on a tree of links.
 # shellcheck source=scripts/common.sh
 . "${0%/*}/common.sh"
 
-kdir=$1 output=$(realpath -m "$2")
-shift 2
+kdir=$1 output=$(realpath -m "$2") directory=$3
+shift 3
 [[ -e $kdir/Makefile ]] || die "no kernel headers in $kdir: install them, or set KDIR"
 
 mkdir -p "$output"
 find "$output" -xtype l -delete
-cp -rsf "$ROOT"/{Kbuild,VERSION,module,uapi} "$output"
-parallel_make -s -C "$kdir" M="$output" ${WERROR:+W=1 KCFLAGS=-Werror} "$@" modules >&2
+for part in Kbuild VERSION module uapi "$directory"; do
+	[[ $part != . ]] || continue
+	mkdir -p "$output/$(dirname "$part")"
+	cp -rsfT "$ROOT/$part" "$output/$part"
+done
+parallel_make -s -C "$kdir" M="$(realpath "$output/$directory")" \
+	${WERROR:+W=1 KCFLAGS=-Werror} "$@" modules >&2

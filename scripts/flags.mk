@@ -9,6 +9,7 @@ AR := $(CROSS_COMPILE)ar
 endif
 PKG_CONFIG ?= $(CROSS_COMPILE)pkg-config
 CFLAGS ?= -O2 -g
+KDIR ?= /lib/modules/$(shell uname -r)/build
 
 VERSION := $(file < $(TOP)/VERSION)
 TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)

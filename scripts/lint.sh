@@ -33,8 +33,8 @@ check() {
 "$ROOT/scripts/packages.sh" tool lint
 mode=lint
 [[ ${1:-} != --format ]] || { mode=format && shift; }
-(($#)) || set -- .ci/* */
-files=$(realpath --relative-to=. "$@" | grep -v '^build$' | xargs -I{} find {} -type f | sort)
+(($#)) || set -- .ci bench* module* scripts selftests uapi* user
+files=$(realpath --relative-to=. "$@" | xargs -I{} find {} -type f | sort)
 
 if [[ $mode == format ]]; then
 	each '\.[ch]$' 20 clang-format -i
@@ -46,8 +46,14 @@ export -f tidy
 failed=0
 check clang-format '\.[ch]$' 20 clang-format --dry-run --Werror
 check checkpatch '\.[ch]$' 10 "$KSRC/scripts/checkpatch.pl" --no-tree --file
-check shellcheck '\.sh$|^\.ci/run$' 50 shellcheck --external-sources
-# Sparse and W=1 cover what only kbuild can compile.
+check shellcheck '\.sh$|^\.ci/run$|/init$' 50 shellcheck --external-sources
+if grep -Eq '^(module|uapi|selftests/provider)/' <<<"$files"; then
+	for arch in amd64 arm64; do
+		echo "  LINT    sparse and W=1, $arch"
+		selftests/guest/compile.sh 6.12 $arch C=1 || failed=1
+	done
+fi
+# The rest leaves out what only kbuild can compile.
 files=$(grep -Ev '^(module/[^/]*|selftests/provider/.*|module/engine/arch/(arm64|generic)/.*)$' \
 	<<<"$files" || true)
 # shellcheck disable=SC2016 # the inner shell expands this

@@ -16,6 +16,9 @@ TEST_GEN_PROGS := $(basename $(sort $(wildcard $(TESTS:=.c))))
 TEST_PROGS := $(sort $(wildcard $(TESTS:=.sh)))
 # The tests find the tool and their fixtures beside themselves.
 TEST_GEN_FILES := $(if $(wildcard $(TOP)/user/main.c),kaliper) $(if $(wildcard data),data)
+ifneq ($(and $(KDIR),$(wildcard $(KDIR)/Makefile),$(wildcard provider/Kbuild)),)
+TEST_GEN_FILES += kaliper_test_dma.ko
+endif
 
 HELPERS := $(patsubst %.c,$(OUTPUT)/obj/%.o,$(wildcard lib/*.c))
 TOOL_CC := $(CC)
@@ -48,6 +51,17 @@ $(OUTPUT)/obj/%.o: %.c $(BUILD)/obj/flags
 $(OUTPUT)/kaliper: $(BUILD)/kaliper
 	@mkdir -p $(@D) && cp -f $< $@
 
+$(OUTPUT)/kaliper_test_dma.ko: FORCE
+	@$(TOP)/scripts/build-module.sh $(KDIR) $(BUILD)/kbuild selftests/provider
+	@mkdir -p $(@D) && cp $(BUILD)/kbuild/selftests/provider/$(@F) $@
+
+# The collection, and above it the runner and its list, as the kernel's own install leaves them.
+install_tree: install
+	@cp -r $(KSELFTEST)/run_kselftest.sh $(KSELFTEST)/kselftest $(INSTALL_PATH)/..
+	@for test in $(notdir $(TEST_GEN_PROGS) $(TEST_PROGS)); do \
+		echo $(notdir $(abspath $(INSTALL_PATH))):$$test; \
+	done >$(INSTALL_PATH)/../kselftest-list.txt
+
 $(OUTPUT)/data:
 	@mkdir -p $(@D) && ln -sfn $(CURDIR)/data $@
 
@@ -58,4 +72,4 @@ tool:
 
 -include $(wildcard $(OUTPUT)/obj/*.d $(OUTPUT)/obj/lib/*.d)
 
-.PHONY: tool
+.PHONY: tool install_tree FORCE
