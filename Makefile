@@ -13,11 +13,11 @@ all: tool $(if $(wildcard $(KDIR)/Makefile),module)
 
 tool: $(BUILD)/libkaliper.a $(if $(wildcard user/main.c),$(BUILD)/kaliper)
 
-$(BUILD)/kaliper: $(OBJECTS)
-	$(call step,LD,$@) $(CC) $(TOOL_CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBS)
+$(BUILD)/kaliper: $(OBJECTS) $(BUILD)/obj/sources
+	$(call step,LD,$(@F)) $(CC) $(TOOL_CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS) $(TOOL_LIBS)
 
-$(BUILD)/libkaliper.a: $(filter-out $(MAIN),$(OBJECTS))
-	$(call step,AR,$(@F)) rm -f $@ && $(AR) rcs $@ $^
+$(BUILD)/libkaliper.a: $(filter-out $(MAIN),$(OBJECTS)) $(BUILD)/obj/sources
+	$(call step,AR,$(@F)) rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
 
 # The dependency file names its target by variable, as BUILD has several spellings.
 $(BUILD)/obj/%.o: %.c $(BUILD)/obj/flags
@@ -25,12 +25,13 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/obj/flags
 	$(call step,CC,$<) $(CC) $(TOOL_CPPFLAGS) $(TOOL_CFLAGS) -MMD -MP -MT '$$(BUILD)/obj/$*.o' \
 		-c -o $@ $<
 
-# Rewritten only when it differs, so that new flags rebuild everything.
-$(BUILD)/obj/flags: export FLAGS = $(CC) $(TOOL_CPPFLAGS) $(TOOL_CFLAGS) $(LDFLAGS) $(TOOL_LIBS)
-$(BUILD)/obj/flags: FORCE
+# Rewritten only when they differ, so that new flags recompile and a deleted source relinks.
+$(BUILD)/obj/sources: export STATE = $(SOURCES)
+$(BUILD)/obj/flags: export STATE = $(CC) $(TOOL_CPPFLAGS) $(TOOL_CFLAGS) $(LDFLAGS) $(TOOL_LIBS)
+$(BUILD)/obj/flags $(BUILD)/obj/sources: FORCE
 	$(if $(LIBRARY_LIBS),,$(error $(PKG_CONFIG) does not find $(LIBRARIES); \
 		"scripts/packages.sh tool" installs them))
-	@mkdir -p $(@D) && echo "$$FLAGS" | cmp -s - $@ || echo "$$FLAGS" >$@
+	@mkdir -p $(@D) && echo "$$STATE" | cmp -s - $@ || echo "$$STATE" >$@
 
 module:
 	$(call step,KBUILD,kaliper.ko) scripts/build-module.sh $(KDIR) $(BUILD)/kbuild .

@@ -12,7 +12,7 @@ declare -A DEBIAN=(
 		device-tree-compiler kmod libelf-dev libssl-dev jq"
 	[kernel]="bc bison flex libelf-dev libssl-dev"
 	[lint]="clang-format clang-tidy shellcheck sparse perl"
-	[clang]="clang lld llvm"
+	[matrix]="clang gcc-i686-linux-gnu libc6-dev-i386-cross gcc-s390x-linux-gnu"
 	[bootstrap]="debootstrap"
 	[deb]="build-essential debhelper dh-dkms fakeroot lintian"
 	[bench]="likwid libck-dev jq"

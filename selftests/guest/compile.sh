@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Usage: [KERNEL_CC=clang] compile.sh KERNEL ARCH [KBUILD ARGUMENT...]
+# Usage: compile.sh KERNEL ARCH [KBUILD ARGUMENT...]
 # Compiles the modules afresh for one of the guests' kernels, at W=1. Any warning fails.
 # shellcheck source=selftests/guest/lab.sh
 . "${0%/*}/lab.sh"

@@ -6,20 +6,24 @@
 HERE=$ROOT/selftests/guest
 HOST_ARCH=$(dpkg --print-architecture)
 NEWEST_SUITE=trixie
-declare -A KERNEL_ARCH=([amd64]=x86_64 [arm64]=arm64)
-declare -A TRIPLET=([amd64]=x86_64-linux-gnu [arm64]=aarch64-linux-gnu)
+declare -A KERNEL_ARCH=([amd64]=x86_64 [arm64]=arm64 [s390x]=s390)
+declare -A TRIPLET=([amd64]=x86_64-linux-gnu [arm64]=aarch64-linux-gnu [s390x]=s390x-linux-gnu)
+
+# The kernels built from source: tinyconfig, and these fragments.
+declare -A FRAGMENTS=([debug]="base x86 debug" [clang]="base x86" [bare]="base bare")
 
 # kbuild KERNEL ARCH COMMAND...: runs a command that ends in kbuild's arguments, adding those
 # that the kernel needs. A kernel that came with a compiler sees its own /usr.
 kbuild() {
-	local kernel=$1 arch=$2 enter=()
+	local kernel=$1 arch=$2 cc=${TRIPLET[$2]}-gcc enter=()
 
 	shift 2
+	[[ ! ${kernel##*/} =~ ^(clang|bare)- ]] || cc=clang
 	# shellcheck disable=SC2016 # the inner shell expands these
 	[[ ! -x $kernel/usr/bin/make ]] ||
 		enter=(unshare -rm sh -c 'mount --bind "$0" /usr && exec "$@"' "$kernel/usr")
 	"${enter[@]}" "$@" ARCH="${KERNEL_ARCH[$arch]}" CROSS_COMPILE="${TRIPLET[$arch]}-" \
-		CC="${KERNEL_CC:-${TRIPLET[$arch]}-gcc}" CONFIG_DEBUG_INFO_BTF_MODULES=
+		CC="$cc" CONFIG_DEBUG_INFO_BTF_MODULES=
 }
 
 # Makes Debian's headers work from where they were unpacked.
@@ -27,7 +31,7 @@ link_debian_kernel() {
 	local kernel=$1 config image
 
 	config=$(echo "$kernel"/usr/src/linux-headers-*/.config)
-	image=$(echo "$kernel"/boot/vmlinuz-*)
+	image=$(find "$kernel" -type f -name 'vmlinuz*')
 	# shellcheck disable=SC2016 # make expands this
 	sed -i 's,/usr/src/,$(CURDIR)/../,' "${config%/*}/Makefile"
 	ln -sr "${config%/*}" "$kernel/build"
@@ -70,33 +74,42 @@ fetch_debian_kernel() {
 }
 
 # This one needs a newer compiler and C library than the host may have.
-# shellcheck disable=SC2086 # a list of packages
+# shellcheck disable=SC2046 # a list of packages
 fetch_newest_kernel() {
-	local arch=$1 kernel=$2 packages
+	local arch=$1 kernel=$2
 
 	apt_open "$NEWEST_SUITE" "$arch" "$kernel"
-	packages=$(apt_closure -t "$NEWEST_SUITE-backports" linux-{image,headers}-"$arch" \
-		bash coreutils dash diffutils findutils gcc grep make sed)
-	apt_unpack "$kernel" -t "$NEWEST_SUITE-backports" $packages
+	echo "APT::Default-Release \"$NEWEST_SUITE-backports\";" >>"$APT_CONFIG"
+	apt_unpack "$kernel" $(apt_closure linux-{image,headers}-"$arch" \
+		bash coreutils dash diffutils findutils gcc grep make mawk sed)
 	apt_close
+	ln -s mawk "$kernel/usr/bin/awk"
 	link_debian_kernel "$kernel"
 }
 
+kernel_options() {
+	local fragment
+
+	for fragment in ${FRAGMENTS[$1]}; do
+		grep CONFIG_ "$HERE/$fragment.config"
+	done
+}
+
 build_kernel() {
-	local name=$1 arch=$2 kernel=$3 source make unmet
+	local name=$1 arch=$2 kernel=$3 config=$3/build/.config source make unmet
 
 	"$ROOT/scripts/packages.sh" kernel
 	source=$("$ROOT/scripts/kernel-source.sh")
 	make=(kbuild "$kernel" "$arch" nice make -s -j"$(nproc)" -C "$source" O="$kernel/build")
 	say "Building the $name kernel, once; this takes minutes."
 	quietly "${make[@]}" tinyconfig
-	cat "$HERE"/{base,"$name"}.config >>"$kernel/build/.config"
+	kernel_options "$name" >>"$config"
 	quietly "${make[@]}" olddefconfig
+	# Kconfig silently drops an option whose dependencies are not met.
 	unmet=$(
-		grep -h ^CONFIG "$HERE"/{base,"$name"}.config | grep -vxFf "$kernel/build/.config"
-		sed -n 's/^# \(.*\) is not set/\1=y/p' "$HERE/$name.config" |
-			grep -xFf "$kernel/build/.config"
-	) || true
+		kernel_options "$name" | grep ^CONFIG | grep -vxFf "$config" || true
+		kernel_options "$name" | sed -n 's/^# \(.*\) is not set/\1=y/p' | grep -xFf "$config" || true
+	)
 	[[ ! $unmet ]] || die "the $name kernel's configuration is not as asked: $unmet"
 	"${make[@]}" all
 	ln -sr "$kernel/build/$("${make[@]}" image_name)" "$kernel/image"
@@ -107,7 +120,7 @@ build_kernel() {
 kernel_suits() {
 	case $1 in
 	bare) return 1 ;;
-	debug | *-rt) [[ $2 == amd64 ]] ;;
+	debug | clang | *-rt) [[ $2 == amd64 ]] ;;
 	newest) [[ $2 == "$HOST_ARCH" ]] ;;
 	esac
 }
@@ -117,8 +130,8 @@ kernel_get() {
 	local name=$1 arch=$2 digest
 
 	case $name-$arch in
-	debug-amd64 | bare-arm64)
-		digest=$(cat "$HERE"/{base,"$name"}.config | cksum)
+	debug-amd64 | clang-amd64 | bare-arm64)
+		digest=$(kernel_options "$name" | cksum)
 		cached "kernel/$name-${digest% *}" build_kernel "$name" "$arch"
 		;;
 	newest-"$HOST_ARCH") cached "kernel/$name-$arch" fetch_newest_kernel "$arch" ;;

@@ -49,7 +49,7 @@ stage_tests() {
 
 # module_get KERNEL ARCH [SUBDIRECTORY]: builds a module for a guest, and prints its path.
 module_get() {
-	local kernel=$1 arch=$2 directory=${3:-.} output=$BUILD/kbuild-${1##*/}${KERNEL_CC:+-$KERNEL_CC}
+	local kernel=$1 arch=$2 directory=${3:-.} output=$BUILD/kbuild-${1##*/}
 
 	kbuild "$kernel" "$arch" "$ROOT/scripts/build-module.sh" "$kernel/build" "$output" "$directory"
 	echo "$output/$directory"/*.ko
