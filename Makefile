@@ -54,6 +54,12 @@ test:
 test-debug:
 	@selftests/guest/test.sh debug
 
+test-matrix:
+	@selftests/guest/matrix.sh
+
+test-install:
+	@selftests/install/test.sh
+
 bench:
 	@scripts/packages.sh tool bench
 	@$(MAKE) tool
@@ -69,7 +75,8 @@ lint:
 clean:
 	rm -rf $(BUILD) kaliper.ko
 
+include scripts/install.mk
 -include $(OBJECTS:.o=.d)
 
-.PHONY: all tool module run vm test test-debug bench format lint clean FORCE
+.PHONY: all tool module run vm test test-debug test-matrix test-install bench format lint clean FORCE
 .DELETE_ON_ERROR:

@@ -15,6 +15,7 @@ declare -A DEBIAN=(
 	[matrix]="clang gcc-i686-linux-gnu libc6-dev-i386-cross gcc-s390x-linux-gnu"
 	[bootstrap]="debootstrap"
 	[deb]="build-essential debhelper dh-dkms fakeroot lintian"
+	[dkms]="dkms"
 	[bench]="likwid libck-dev jq"
 )
 

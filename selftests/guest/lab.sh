@@ -17,6 +17,10 @@ WORK=$(mktemp -d)
 trap 'rm -rf "$WORK"' EXIT
 declare -A GUEST BOARD_ARCH=([x86]=amd64 [versal]=arm64 [raspi3b]=arm64 [host]=$HOST_ARCH)
 
+# Whatever a command run under this tries, no module gets loaded on the host.
+NO_MODULES=()
+((EUID)) || NO_MODULES=(setpriv --bounding-set -sys_module --inh-caps -sys_module)
+
 guest_table() {
 	sed -e :a -e '/\\$/{N;s/\\\n//;ba}' -e '/^#/d;/^$/d;s/\s*|\s*/|/g' "$HERE/guests"
 }

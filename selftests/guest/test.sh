@@ -18,7 +18,7 @@ verdict() {
 }
 
 run_on_host() {
-	local tests=$1 tree=$WORK/${GUEST[name]} variables confine=()
+	local tests=$1 tree=$WORK/${GUEST[name]} variables
 
 	read -ra variables <<<"${GUEST[arguments]}"
 	((!${#variables[@]})) || variables+=(BUILD="$BUILD/${GUEST[name]}")
@@ -27,11 +27,9 @@ run_on_host() {
 		KALIPER_MODULE=$(kernel_get "$DEFAULT_KERNEL" "$HOST_ARCH")
 		KALIPER_MODULE=$(module_get "$KALIPER_MODULE" "$HOST_ARCH")
 	fi
-	# Whatever a test tries, no module gets loaded on the host.
-	((EUID)) || confine=(setpriv --bounding-set -sys_module --inh-caps -sys_module)
 	# The runner preloads stdbuf's library, which would otherwise upset AddressSanitizer.
 	KALIPER=$tree/kaliper/kaliper KALIPER_MODULE=${KALIPER_MODULE:-} KALIPER_VM=$HERE/vm.sh \
-		ASAN_OPTIONS=verify_asan_link_order=0 "${confine[@]}" env -u TESTS \
+		ASAN_OPTIONS=verify_asan_link_order=0 "${NO_MODULES[@]}" env -u TESTS \
 		"$tree/run_kselftest.sh" 2>&1 | verdict "${GUEST[name]}" "$tests" ''
 }
 

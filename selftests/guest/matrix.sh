@@ -1,0 +1,49 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Usage: [STEPS=patterns] [GUESTS=patterns] [TESTS=patterns] matrix.sh
+# Every kernel and compiler that docs/install.md lists.
+# shellcheck source=selftests/guest/lab.sh
+. "${0%/*}/lab.sh"
+. "$ROOT/selftests/guest/steps.sh"
+
+step_compile() {
+	local kernel status=0
+
+	for kernel in {6.1,6.12,6.12-rt,newest,clang}:amd64 {6.1,6.12,bare}:arm64 6.1:s390x; do
+		echo "  W=1     ${kernel/:/ }"
+		"$HERE/compile.sh" "${kernel%:*}" "${kernel#*:}" || status=1
+	done
+	return $status
+}
+
+step_clang_tool() {
+	parallel_make -s -C "$ROOT" tool CC=clang BUILD="$BUILD/clang" WERROR=1
+	"$BUILD/clang/kaliper" "${MEASURE[@]}" --mode user | measured user
+}
+
+step_abi32() {
+	mkdir -p "$WORK/abi32/bin"
+	i686-linux-gnu-gcc -static -Wall -Wextra -Werror -D_GNU_SOURCE -I"$ROOT/uapi" \
+		-o "$WORK/abi32/bin/example" "$ROOT/selftests/module_abi_example.c"
+	OVERLAY=$WORK/abi32 "$HERE/vm.sh" example
+}
+
+# The kernel with nothing optional measures what it can, and names what it lacks.
+step_bare() {
+	export BOARD=versal KERNEL=bare
+
+	"$HERE/vm.sh" "kaliper ${MEASURE[*]}" | measured kernel
+	"$HERE/vm.sh" 'kaliper dma --size 4K && ! kaliper latency --size 64M --contiguous yes &&
+		! kaliper latency --size 16K --mem pci:0000:00:01.0/bar2 && kaliper info' &>"$WORK/said" ||
+		die "$(<"$WORK/said")"
+	for feature in DMA_ENGINE CONTIG_ALLOC PCI PERF_EVENTS; do
+		said "$WORK/said" CONFIG_$feature
+	done
+}
+
+step_guests() {
+	"$HERE/test.sh" ${KERNEL:-6.1 6.12 6.12-rt newest clang}
+}
+
+"$ROOT/scripts/packages.sh" matrix
+run_steps compile clang_tool abi32 bare guests
