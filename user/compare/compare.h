@@ -36,8 +36,12 @@ struct comparison {
 int pair_compare(struct comparison *comparison);
 int fleet_compare(struct comparison *comparison);
 
-/* As document_read(), but refuses a file that is itself a comparison. */
-json_t *run_read(const char *path, char **problem);
+/*
+ * Calls @visit for each file in order, one call at a time; it takes a reference
+ * to a document that it keeps. Returns an enum status.
+ */
+int runs_read(const struct comparison *comparison,
+	      void (*visit)(void *context, size_t index, json_t *document), void *context);
 
 /* The columns that identify a row, in an order that does not depend on the file. */
 void join_columns(const struct comparison *comparison, const struct table *table,

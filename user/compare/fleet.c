@@ -109,8 +109,9 @@ static json_t *member_ensure(json_t *object, const char *name, json_t *(*make)(v
 	return json_object_get(object, name);
 }
 
-static void host_collect(struct fleet *fleet, size_t index, const json_t *document)
+static void host_collect(void *context, size_t index, json_t *document)
 {
+	struct fleet *fleet = context;
 	const char *name = member_text(member(document, "machine"), "host"), *label;
 	json_t *facts = run_facts(document), *seen = must(json_object());
 	struct host *host = &fleet->hosts[index];
@@ -351,19 +352,8 @@ int fleet_compare(struct comparison *comparison)
 		.facts = must(json_object()),
 		.results = must(json_object()),
 	};
-	int status = STATUS_OK;
+	int status = runs_read(comparison, host_collect, &fleet);
 
-	for (size_t i = 0; i < comparison->path_count; i++) {
-		char *problem = NULL;
-		json_t *document = run_read(comparison->paths[i], &problem);
-
-		if (document)
-			host_collect(&fleet, i, document);
-		else
-			status = fail(STATUS_USAGE, "%s", problem);
-		free(problem);
-		json_decref(document);
-	}
 	if (!status)
 		fleet_judge(&fleet);
 

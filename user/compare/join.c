@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "compare/compare.h"
-#include "report/document.h"
 #include "report/render.h"
 
 const char *const verdict_names[VERDICT_COUNT] = {
@@ -18,17 +17,6 @@ const char *const verdict_names[VERDICT_COUNT] = {
 	[VERDICT_ONLY_BEFORE] = "only before",
 	[VERDICT_ONLY_AFTER] = "only after",
 };
-
-json_t *run_read(const char *path, char **problem)
-{
-	json_t *document = document_read(path, problem);
-
-	if (!member(document, "conclusion"))
-		return document;
-	*problem = text_format("%s: it is a comparison, not a run; report shows it", path);
-	json_decref(document);
-	return NULL;
-}
 
 static int name_order(const void *a, const void *b)
 {
@@ -125,6 +113,9 @@ json_t *run_facts(const json_t *document)
 
 	json_object_set_new(facts, "kaliper",
 			    json_string(value_text(member(document, "version"), "")));
+	json_object_set_new(facts, "interrupted",
+			    json_string(json_is_true(member(document, "interrupted")) ? "yes" :
+											"no"));
 	json_array_foreach(member(document, "results"), i, result) {
 		fact_add(facts, member_text(result, "probe"), "mode", member_text(result, "mode"));
 		evidence_add(facts, result);

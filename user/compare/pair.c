@@ -220,6 +220,9 @@ static enum verdict row_judge(const struct pair *pair, const struct entry *befor
 	}
 	if (row_unstable(before->row) || row_unstable(after->row)) {
 		json_object_set_new(row, "stable", json_false());
+		if (row_unstable(before->row) != row_unstable(after->row))
+			json_object_set_new(row, "stable_side",
+					    json_string(side_names[row_unstable(before->row)]));
 		return VERDICT_UNSTABLE;
 	}
 	return figures_judge(pair, before, before->source->section->figure, row);
@@ -346,19 +349,16 @@ static void sides_compare(struct pair *pair)
 	conclude(pair);
 }
 
+static void side_keep(void *context, size_t side, json_t *document)
+{
+	((struct pair *)context)->sides[side].document = json_incref(document);
+}
+
 int pair_compare(struct comparison *comparison)
 {
 	struct pair pair = { .comparison = comparison };
-	int status = STATUS_OK;
+	int status = runs_read(comparison, side_keep, &pair);
 
-	for (int side = BEFORE; side < SIDES; side++) {
-		char *problem = NULL;
-
-		pair.sides[side].document = run_read(comparison->paths[side], &problem);
-		if (problem)
-			status = fail(STATUS_USAGE, "%s", problem);
-		free(problem);
-	}
 	if (!status)
 		sides_compare(&pair);
 	for (int side = BEFORE; side < SIDES; side++)

@@ -204,14 +204,3 @@ json_t *document_read(const char *path, char **problem)
 	json_decref(document);
 	return NULL;
 }
-
-json_t *document_load(const char *path)
-{
-	char *problem = NULL;
-	json_t *document = document_read(path, &problem);
-
-	if (!document)
-		notice("%s", problem);
-	free(problem);
-	return document;
-}

@@ -11,7 +11,4 @@
  */
 json_t *document_read(const char *path, char **problem);
 
-/* The same, but prints the message. */
-json_t *document_load(const char *path);
-
 #endif

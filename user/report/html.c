@@ -54,7 +54,8 @@ char *html_tip(const struct table *table, const json_t *row, const struct column
 		tip = text_format("%s: %s", label, member_text(row, "error"));
 	else
 		tip = text_format("%s: %s %s%s%s", label, cell_text(row, figure), figure->heading,
-				  e.bounded ? interval : "", row_unstable(row) ? ", unstable" : "");
+				  e.bounded ? interval : "",
+				  figure_unstable(row, figure) ? ", unstable" : "");
 	free(interval);
 	free(label);
 	return tip;

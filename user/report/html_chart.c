@@ -12,7 +12,8 @@
 
 #define X_TICKS 10
 #define Y_TICKS 8
-#define MARK_LEVELS 4
+#define MARK_LEVELS 6
+#define MARK_ROOM 0.2
 
 struct chart {
 	FILE *out;
@@ -22,7 +23,7 @@ struct chart {
 	struct column_list series; /* the axes that tell curves apart */
 	size_t figures;
 	struct scale x, y;
-	int marks;
+	double mark_places[MARK_LEVELS]; /* of the last label at each height */
 };
 
 struct point {
@@ -81,24 +82,15 @@ static void paths_write(FILE *out, const struct point *points, size_t count)
 	html_printf(out, "\"/></svg>\n");
 }
 
-/* In a comparison the earlier run is dashed; a lone pair of curves differs in colour too. */
-static void class_write(const struct chart *chart, size_t series, size_t figure)
-{
-	bool earlier = chart->figures > 1 && !figure;
-
-	html_printf(chart->out, "class=\"s%d%s\"", (int)(chart->series.count ? series : figure),
-		    earlier ? " earlier" : "");
-}
-
 static void curve_write(const struct chart *chart, const json_t *rows, size_t series, size_t f)
 {
 	struct point *points = must(calloc(json_array_size(rows), sizeof(*points)));
 	const struct column *figure = chart->table->figures.at[f];
 	size_t count = points_make(chart, rows, figure, points);
 
-	html_printf(chart->out, "<g ");
-	class_write(chart, series, f);
-	html_printf(chart->out, ">");
+	/* In a comparison the earlier run is dashed; a lone pair differs in colour too. */
+	html_printf(chart->out, "<g class=\"s%d%s\">", (int)(chart->series.count ? series : f),
+		    chart->figures > 1 && !f ? " earlier" : "");
 	paths_write(chart->out, points, count);
 	for (size_t i = 0; i < count; i++) {
 		char *tip = html_tip(chart->table, points[i].row, figure);
@@ -106,7 +98,8 @@ static void curve_write(const struct chart *chart, const json_t *rows, size_t se
 		html_printf(chart->out,
 			    "<circle class=\"%s\" cx=\"%.2f%%\" cy=\"%.2f%%\" r=\"3\">"
 			    "<title>%s</title></circle>\n",
-			    row_state(points[i].row), points[i].x, points[i].y, tip);
+			    figure_unstable(points[i].row, figure) ? "unstable" : "stable",
+			    points[i].x, points[i].y, tip);
 		free(tip);
 	}
 	html_printf(chart->out, "</g>\n");
@@ -122,12 +115,16 @@ static void upright_write(FILE *out, double place)
 static void mark_write(void *context, double place, const char *label)
 {
 	struct chart *chart = context;
-	bool right = place > 0.75;
+	bool right = place > 0.85;
+	int level = 0;
 
+	while (level < MARK_LEVELS - 1 && fabs(chart->mark_places[level] - place) < MARK_ROOM)
+		level++;
+	chart->mark_places[level] = place;
 	html_printf(chart->out, "<g class=\"mark%s\">", right ? " right" : "");
 	upright_write(chart->out, place);
 	html_printf(chart->out, "<text x=\"%.2f%%\" dx=\"%d\" y=\"%d\">%s</text></g>\n",
-		    100 * place, right ? -5 : 5, 14 + 15 * (chart->marks++ % MARK_LEVELS), label);
+		    100 * place, right ? -5 : 5, 14 + 15 * level, label);
 }
 
 static void axes_write(const struct chart *chart)
@@ -145,7 +142,7 @@ static void axes_write(const struct chart *chart)
 		html_printf(out,
 			    "<text class=\"%s\" x=\"%.2f%%\" y=\"100%%\" dy=\"18\">%s</text>\n",
 			    count > 6 && i % 2 ? "minor" : "major", 100 * place,
-			    setting_text(ticks[i], chart->x.unit));
+			    tick_text(&chart->x, ticks[i]));
 	}
 	count = scale_ticks(&chart->y, ticks, Y_TICKS);
 	for (size_t i = 0; i < count; i++) {
@@ -154,7 +151,7 @@ static void axes_write(const struct chart *chart)
 		html_printf(out,
 			    "<line x2=\"100%%\" y1=\"%.2f%%\" y2=\"%.2f%%\"/>"
 			    "<text class=\"y\" dx=\"-8\" y=\"%.2f%%\">%s</text>\n",
-			    y, y, y, setting_text(ticks[i], chart->y.unit));
+			    y, y, y, tick_text(&chart->y, ticks[i]));
 	}
 	html_printf(out, "<text x=\"50%%\" y=\"100%%\" dy=\"36\">%s</text></g>\n",
 		    chart->across->heading);
@@ -172,17 +169,16 @@ static void caption_open(FILE *out, const struct table *table)
 
 static void legend_write(const struct chart *chart, const struct group *curves, size_t count)
 {
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; chart->series.count && i < count; i++) {
 		char *label = row_label(curves[i].first, &chart->series);
 
-		for (size_t f = 0; f < chart->figures && (*label || chart->figures > 1); f++) {
-			html_printf(chart->out, " <span ");
-			class_write(chart, i, f);
-			html_printf(chart->out, "><i></i>%s %s</span>", label,
-				    chart->figures > 1 ? chart->table->figures.at[f]->name : "");
-		}
+		html_printf(chart->out, " <span class=\"s%d\"><i></i>%s</span>", (int)i, label);
 		free(label);
 	}
+	for (size_t f = 0; chart->figures > 1 && f < chart->figures; f++)
+		html_printf(chart->out, " <span class=\"s%d%s%s\"><i></i>%s</span>", (int)f,
+			    chart->series.count ? " other" : "", f ? "" : " earlier",
+			    chart->table->figures.at[f]->name);
 }
 
 static void panel_write(struct chart *chart, const char *label, const struct group *curves,
@@ -212,7 +208,8 @@ static void panel_write(struct chart *chart, const char *label, const struct gro
 	for (size_t i = 0; i < count; i++)
 		for (size_t f = 0; f < chart->figures; f++)
 			curve_write(chart, curves[i].rows, i, f);
-	chart->marks = 0;
+	for (int level = 0; level < MARK_LEVELS; level++)
+		chart->mark_places[level] = INFINITY;
 	scale_marks(&chart->x, chart->table, chart->across, mark_write, chart);
 	html_printf(chart->out, "</svg></div></figure>\n");
 }
@@ -297,9 +294,10 @@ static void bar_write(FILE *out, const struct table *table, const json_t *row, s
 		html_printf(out,
 			    "<div class=\"bar %s\" style=\"width:%.2f%%\"></div>"
 			    "<i style=\"left:%.2f%%;width:%.2f%%\"></i>",
-			    row_unstable(row) ? "unstable" : "", 100 * scale_place(length, e.value),
-			    low, 100 * scale_place(length, e.high) - low);
-	html_printf(out, "</div><b>%s%s</b>\n", row_unstable(row) ? "~" : "",
+			    figure_unstable(row, figure) ? "unstable" : "",
+			    100 * scale_place(length, e.value), low,
+			    100 * scale_place(length, e.high) - low);
+	html_printf(out, "</div><b>%s%s</b>\n", figure_unstable(row, figure) ? "~" : "",
 		    row_failed(row) ? "failed" : cell_text(row, figure));
 	free(label);
 	free(tip);

@@ -28,8 +28,8 @@ static void cell_write(const struct heatmap *map, const json_t *row)
 	}
 	tip = html_tip(map->table, row, map->figure);
 	html_printf(map->out, "<td class=\"h%d\" title=\"%s\">%s%s</td>",
-		    scale_shade(&map->heat, value, HTML_SHADES), tip, row_unstable(row) ? "~" : "",
-		    cell_text(row, map->figure));
+		    scale_shade(&map->heat, value, HTML_SHADES), tip,
+		    figure_unstable(row, map->figure) ? "~" : "", cell_text(row, map->figure));
 	free(tip);
 }
 
@@ -62,10 +62,12 @@ static void pixel_write(const struct heatmap *map, const json_t *row, int x, int
 		return;
 	tip = html_tip(map->table, row, map->figure);
 	html_printf(map->out,
-		    "<rect class=\"h%d%s\" x=\"%d\" y=\"%d\" width=\"1\" height=\"1\">"
+		    "<rect class=\"h%d\" x=\"%d\" y=\"%d\" width=\"1\" height=\"1\">"
 		    "<title>%s</title></rect>\n",
-		    scale_shade(&map->heat, value, HTML_SHADES),
-		    row_unstable(row) ? " unstable" : "", x, y, tip);
+		    scale_shade(&map->heat, value, HTML_SHADES), x, y, tip);
+	if (figure_unstable(row, map->figure))
+		html_printf(map->out, "<ellipse cx=\"%d.5\" cy=\"%d.5\" rx=\".2\" ry=\".2\"/>", x,
+			    y);
 	free(tip);
 }
 
@@ -127,12 +129,14 @@ bool html_grids(FILE *out, const struct table *table)
 
 	for (size_t f = 0; f < figures; f++)
 		scale_include_rows(&map.heat, table->rows, table->figures.at[f]);
+	fputs(count ? "<div class=\"grids\">\n" : "", out);
 	for (size_t i = 0; i < count; i++) {
 		for (size_t f = 0; f < figures; f++) {
 			map.figure = table->figures.at[f];
 			heatmap_write(&map, &grids[i]);
 		}
 	}
+	fputs(count ? "</div>\n" : "", out);
 	grids_free(grids, count);
 	return count;
 }

@@ -12,7 +12,7 @@ static void cell_write(FILE *out, const json_t *row, const struct column *column
 	double margin = figure ? row_margin(row, column) : NAN;
 
 	html_printf(out, column->numeric ? "<td>%s%s" : "<td class=\"text\">%s%s",
-		    figure && row_unstable(row) ? "~" : "",
+		    figure && figure_unstable(row, column) ? "~" : "",
 		    figure && row_failed(row) ? "failed" : cell_text(row, column));
 	if (!isnan(margin))
 		html_printf(out, "<small>&plusmn;%s</small>", number_text(margin, "%"));

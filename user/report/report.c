@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+
 #include "message.h"
 #include "report/document.h"
 #include "report/output.h"
@@ -18,6 +20,7 @@ static void notices_repeat(const json_t *document)
 static int report_run(const struct invocation *call)
 {
 	struct outputs *outputs;
+	char *problem = NULL;
 	json_t *document;
 	int status;
 
@@ -27,9 +30,10 @@ static int report_run(const struct invocation *call)
 	status = outputs_open(&outputs, call);
 	if (status)
 		return status;
-	document = document_load(call->operands[0]);
+	document = document_read(call->operands[0], &problem);
 	notices_repeat(document);
-	status = document ? outputs_write(outputs, document) : STATUS_USAGE;
+	status = document ? outputs_write(outputs, document) : fail(STATUS_USAGE, "%s", problem);
+	free(problem);
 	json_decref(document);
 	outputs_close(outputs);
 	return status;

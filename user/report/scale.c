@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "report/scale.h"
@@ -132,6 +133,19 @@ size_t scale_ticks(const struct scale *scale, double *ticks, size_t most)
 	}
 	most = most < TICKS_MAX ? most : TICKS_MAX;
 	return (scale->logarithmic ? ticks_logarithmic : ticks_linear)(scale, ticks, most);
+}
+
+char *tick_format(char *buffer, const struct scale *scale, double tick)
+{
+	double power = floor(log10(fabs(tick)));
+
+	if (fabs(tick) < 1e4 || !strcmp(scale->unit, "B"))
+		return setting_format(buffer, tick, scale->unit);
+	if (power < 6)
+		snprintf(buffer, VALUE_MAX, "%.3gk", tick / 1000);
+	else
+		snprintf(buffer, VALUE_MAX, "%.3ge%d", tick / pow(10, power), (int)power);
+	return buffer;
 }
 
 void scale_marks(const struct scale *scale, const struct table *table, const struct column *x,

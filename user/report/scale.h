@@ -32,6 +32,10 @@ int scale_shade(const struct scale *scale, double value, int shades);
 /* Round values within the scale; returns how many, at most @most and TICKS_MAX. */
 size_t scale_ticks(const struct scale *scale, double *ticks, size_t most);
 
+/* A tick's label, in five characters or so. */
+char *tick_format(char *buffer, const struct scale *scale, double tick);
+#define tick_text(scale, tick) tick_format(VALUE_BUFFER, scale, tick)
+
 /* Calls @mark for each summary row of @table that has a place on the axis @x. */
 void scale_marks(const struct scale *scale, const struct table *table, const struct column *x,
 		 void (*mark)(void *context, double place, const char *label), void *context);

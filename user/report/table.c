@@ -223,6 +223,12 @@ bool row_unstable(const json_t *row)
 	return json_is_false(member(row, "stable")) && !row_failed(row);
 }
 
+bool figure_unstable(const json_t *row, const struct column *figure)
+{
+	return row_unstable(row) && member(row, figure->name) &&
+	       strcmp(member_text(row, "stable_side"), figure->name) != 0;
+}
+
 bool row_failed(const json_t *row)
 {
 	return member(row, "error");

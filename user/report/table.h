@@ -90,6 +90,9 @@ double row_margin(const json_t *row, const struct column *figure);
 bool row_unstable(const json_t *row);
 bool row_failed(const json_t *row);
 
+/* In a comparison, one side of an unstable row may still be stable. */
+bool figure_unstable(const json_t *row, const struct column *figure);
+
 /* "failed", "worse" or "better" (in a comparison), "unstable", or "". */
 const char *row_state(const json_t *row);
 

@@ -35,11 +35,11 @@ static bool has_margin(const struct table *table, const struct column *column)
 }
 
 /* As a new string. */
-static char *figure_mark(const json_t *row, const char *figure)
+static char *figure_mark(const json_t *row, const struct column *figure, const char *text)
 {
 	if (row_failed(row))
 		return text_format("failed");
-	return text_format("%s%s", row_unstable(row) ? "~" : "", figure);
+	return text_format("%s%s", figure_unstable(row, figure) ? "~" : "", text);
 }
 
 static void line_fill(struct libscols_line *line, const struct table *table,
@@ -53,8 +53,9 @@ static void line_fill(struct libscols_line *line, const struct table *table,
 		double margin;
 		char *text;
 
-		text = column->role == ROLE_FIGURE ? figure_mark(row, cell_text(row, column)) :
-						     NULL;
+		text = column->role == ROLE_FIGURE ?
+			       figure_mark(row, column, cell_text(row, column)) :
+			       NULL;
 		sheet_cell(line, place++, style, text ?: cell_text(row, column));
 		free(text);
 		if (!has_margin(table, column))
@@ -109,9 +110,9 @@ static void grid_cell(struct libscols_line *line, size_t place, const json_t *ro
 		style = shades[scale_shade(heat, value, HEAT_SHADES)];
 	/* Whole numbers let more of a heatmap fit. */
 	if (heat && heat->min >= 10 && !isnan(value))
-		text = figure_mark(row, setting_text(round(value), figure->unit));
+		text = figure_mark(row, figure, setting_text(round(value), figure->unit));
 	else
-		text = figure_mark(row, cell_text(row, figure));
+		text = figure_mark(row, figure, cell_text(row, figure));
 	sheet_cell(line, place, style, text);
 	free(text);
 }

@@ -84,8 +84,7 @@ static void plot_print(const struct screen *screen, const struct table *table,
 	scale_marks(&x, table, sweep, level_mark, &plot);
 	memset(plot.ticks, ' ', plot.width);
 	for (size_t i = 0, count = scale_ticks(&x, ticks, 10); i < count; i++)
-		label_place(plot.ticks, ' ', scale_place(&x, ticks[i]),
-			    setting_text(ticks[i], x.unit));
+		label_place(plot.ticks, ' ', scale_place(&x, ticks[i]), tick_text(&x, ticks[i]));
 
 	fputc('\n', screen->out);
 	screen_line(screen, STYLE_BOLD, "%s in %s by %s (%s mode%s)",
