@@ -19,6 +19,7 @@ declare -A GUEST BOARD_ARCH=([x86]=amd64 [versal]=arm64 [raspi3b]=arm64 [host]=$
 
 # Whatever a command run under this tries, no module gets loaded on the host.
 NO_MODULES=()
+# shellcheck disable=SC2034 # for those who source this
 ((EUID)) || NO_MODULES=(setpriv --bounding-set -sys_module --inh-caps -sys_module)
 
 guest_table() {

@@ -42,7 +42,7 @@ step_bare() {
 }
 
 step_guests() {
-	"$HERE/test.sh" ${KERNEL:-6.1 6.12 6.12-rt newest clang}
+	if [[ ${KERNEL:-} ]]; then "$HERE/test.sh"; else "$HERE/test.sh" 6.1 6.12 6.12-rt newest clang; fi
 }
 
 "$ROOT/scripts/packages.sh" matrix

@@ -24,6 +24,8 @@ root_create() {
 	as_root tar -xf "$image/root.tar" -C "$DEBIAN_ROOT"
 	debian_sources "$SUITE" | root_run 'cat >/etc/apt/sources.list'
 	apt-config dump Acquire::http Acquire::https | root_run 'cat >/etc/apt/apt.conf.d/proxy'
+	# Packages must start no service.
+	printf '#!/bin/sh\nexit 101\n' | root_run 'install /dev/stdin /usr/sbin/policy-rc.d'
 	as_root cp -L /etc/hosts /etc/resolv.conf "$DEBIAN_ROOT/etc"
 	quietly root_run "apt-get update && apt-get install -y --no-install-recommends $*"
 }

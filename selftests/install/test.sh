@@ -81,7 +81,10 @@ boot_installed() {
 }
 
 root_has_no_kaliper() {
-	! root_run 'find /usr /etc /var/lib/dkms -iname "*kaliper*"' | grep . || die "these were left"
+	local left
+
+	left=$(root_run 'find /usr /etc /var/lib/dkms -iname "*kaliper*"')
+	[[ ! $left ]] || die "these were left: $left"
 }
 
 step_dkms() {
