@@ -1,0 +1,4 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "mnemonics.h"
+
+#include "arch/loops_template.h"

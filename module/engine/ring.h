@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A one-way ring of messages between two lanes. Each slot is a line that holds
+ * the payload and its own sequence number, so a message costs one line transfer
+ * and no index is shared. The receiver reports its progress four times a lap.
+ */
+#ifndef KALIPER_RING_H
+#define KALIPER_RING_H
+
+#include "spin.h"
+
+#define KALIPER_RING_WORDS 7
+
+struct kaliper_slot {
+	u64 words[KALIPER_RING_WORDS];
+	u64 sequence;
+};
+
+/* The sender's or the receiver's private state. */
+struct kaliper_ring_end {
+	void *slot, *first, *end;
+	u64 *received; /* shared: how many messages the receiver is done with */
+	u64 slot_size, slots;
+	u64 sequence; /* of the last message */
+	u64 due; /* the sequence after which to look at, or to update, @received */
+	bool device;
+};
+
+u64 kaliper_ring_size(const struct kaliper_job *job, u64 slots);
+
+/*
+ * Empties the ring in @view and opens both its ends. If replies keep the sender
+ * from ever being @slots ahead, say that it is @paced, and nothing is reported.
+ */
+void kaliper_ring_reset(const struct kaliper_job *job, const struct kaliper_view *view, u64 slots,
+			bool paced, struct kaliper_ring_end *sender,
+			struct kaliper_ring_end *receiver);
+
+int kaliper_ring_await_room(struct kaliper_lane *lane, struct kaliper_ring_end *end);
+void kaliper_ring_report(struct kaliper_ring_end *end);
+int kaliper_ring_out_of_order(struct kaliper_lane *lane, const struct kaliper_ring_end *end);
+
+static __always_inline void kaliper_ring_advance(struct kaliper_ring_end *end)
+{
+	end->slot += end->slot_size;
+	if (end->slot == end->end)
+		end->slot = end->first;
+}
+
+static __always_inline int kaliper_ring_send(struct kaliper_lane *lane,
+					     struct kaliper_ring_end *end, const u64 *words,
+					     unsigned int count)
+{
+	struct kaliper_slot *slot = end->slot;
+
+	if (unlikely(end->sequence == end->due)) {
+		int err = kaliper_ring_await_room(lane, end);
+
+		if (err)
+			return err;
+	}
+	for (unsigned int i = 0; i < count; i++)
+		WRITE_ONCE(slot->words[i], words[i]);
+	/* Write-combining memory neither keeps stores in order nor hurries them. */
+	if (unlikely(end->device))
+		arch_fence();
+	/* Release: the payload, and any buffer that it names, come before the number. */
+	smp_store_release(&slot->sequence, ++end->sequence);
+	if (unlikely(end->device))
+		arch_fence();
+	kaliper_ring_advance(end);
+	return 0;
+}
+
+static __always_inline int kaliper_ring_receive(struct kaliper_lane *lane,
+						struct kaliper_ring_end *end, u64 *words,
+						unsigned int count)
+{
+	const struct kaliper_slot *slot = end->slot;
+	int err = kaliper_spin_until(lane, &slot->sequence, ++end->sequence);
+
+	if (unlikely(err))
+		return err;
+	if (unlikely(end->device))
+		arch_fence();
+	for (unsigned int i = 0; i < count; i++)
+		words[i] = READ_ONCE(slot->words[i]);
+	if (unlikely(READ_ONCE(slot->sequence) != end->sequence))
+		return kaliper_ring_out_of_order(lane, end);
+	if (unlikely(end->sequence == end->due))
+		kaliper_ring_report(end);
+	kaliper_ring_advance(end);
+	return 0;
+}
+
+#endif
