@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Every difference between kernels. Kbuild includes this first in each file. */
+#ifndef KALIPER_COMPAT_H
+#define KALIPER_COMPAT_H
+
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/gfp.h>
+#include <linux/hardirq.h>
+#include <linux/kernel_stat.h>
+#include <linux/version.h>
+#include <linux/vmalloc.h>
+
+#ifndef CONFIG_64BIT
+#error "kaliper needs a 64-bit kernel"
+#endif
+
+/* The old third argument still compiles, and would then mean CMA. */
+#ifdef ACR_FLAGS_NONE
+#define COMPAT_CONTIG_MODE ACR_FLAGS_NONE
+#else
+#define COMPAT_CONTIG_MODE MIGRATE_MOVABLE
+#endif
+
+#ifndef VM_ALLOW_HUGE_VMAP
+#define vmalloc_huge(size, gfp) NULL
+#endif
+
+#ifdef CONFIG_X86_64
+#include <asm/msr.h>
+
+/* Interrupts that have a vector of their own, which kstat does not count. */
+static inline u32 compat_x86_vector_irqs(void)
+{
+	u32 count = raw_cpu_read(irq_stat.apic_timer_irqs) +
+		    raw_cpu_read(irq_stat.apic_irq_work_irqs);
+
+#ifdef CONFIG_SMP
+	count += raw_cpu_read(irq_stat.irq_resched_count) + raw_cpu_read(irq_stat.irq_call_count);
+#endif
+	return count;
+}
+
+static inline u32 compat_x86_nmis(void)
+{
+	return raw_cpu_read(irq_stat.__nmi_count);
+}
+#endif
+
+#if defined(CONFIG_ARM64) && LINUX_VERSION_CODE >= KERNEL_VERSION(6, 19, 0)
+#define COMPAT_NEON_STATE NULL
+#else
+#define COMPAT_NEON_STATE
+#endif
+
+#endif
