@@ -19,6 +19,7 @@ struct option_spec {
 	const char *fallback; /* the value when the option is absent */
 	const char *const *choices; /* words to offer, ended by NULL */
 	char letter;
+	bool optional; /* its value may be left out, and is then "yes" */
 	bool repeats; /* otherwise a second, different value is refused */
 };
 
@@ -41,7 +42,7 @@ struct given_option {
 
 struct invocation {
 	const struct command *command;
-	const char *line; /* the command line, quoted for a shell */
+	char *line; /* the command line, quoted for a shell */
 	struct given_option *given; /* in the order typed */
 	size_t given_count;
 	char **operands;
@@ -57,13 +58,16 @@ const char *option_value(const struct invocation *call, const char *name);
 /* A command's options across its groups; NULL past the last. */
 const struct option_spec *command_option(const struct command *command, size_t index);
 
-/* Every command, the probes among them; NULL past the last. */
+/* Every command, the default first and the probes next; NULL past the last. */
 const struct command *command_at(size_t index);
+
+/* The command of that name, or NULL after a message. */
+const struct command *command_find(const char *name);
 
 /* Parses @argv, whose first word is skipped. Returns an enum status. */
 int invocation_parse(struct invocation *call, const struct command *command, int argc, char **argv);
 void invocation_free(struct invocation *call);
 
-extern const struct command report_command, compare_command;
+extern const struct command survey_command, report_command, compare_command;
 
 #endif

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef KALIPER_STATS_H
+#define KALIPER_STATS_H
+
+#include <stddef.h>
+
+/* Any of these is NAN where there are too few values to know it. */
+struct interval {
+	double median, low, high;
+};
+
+/* Both reorder @values, and pass over those that are NAN. */
+double stats_median(double *values, size_t count);
+
+/* The median of independent values, with its 95% confidence interval. */
+struct interval stats_interval(double *values, size_t count);
+
+/* The wider side of an interval, as a fraction of its median. */
+double stats_margin(struct interval interval);
+
+#endif
