@@ -79,10 +79,13 @@ static char *table_check(const json_t *table)
 	if (json_array_size(columns) > COLUMNS_MAX)
 		return text_format("it has more than %d columns", COLUMNS_MAX);
 	json_array_foreach(columns, i, item) {
+		const char *better = member_text(item, "better");
 		enum role role = role_parse(item);
 
 		if (!*member_text(item, "name"))
 			return text_format("column %zu has no name", i + 1);
+		if (*better && strcmp(better, "lower") && strcmp(better, "higher"))
+			return text_format("column %zu: \"better\" is not lower or higher", i + 1);
 		if (role == ROLE_FIGURE || role == ROLE_BOUND)
 			numeric[count++] = member_text(item, "name");
 	}
