@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -6,15 +8,17 @@
 #include "cli/help.h"
 #include "message.h"
 
-int main(int argc, char **argv)
+static int dispatch(int argc, char **argv)
 {
 	const char *word = argc > 1 ? argv[1] : "";
 	const struct command *command = command_at(0);
 	struct invocation call;
 	int status;
 
-	if (!strcmp(word, "--version") || !strcmp(word, "-V"))
-		return puts("kaliper " KALIPER_VERSION) < 0;
+	if (!strcmp(word, "--version") || !strcmp(word, "-V")) {
+		puts("kaliper " KALIPER_VERSION);
+		return STATUS_OK;
+	}
 	if (!strcmp(word, "--help") || !strcmp(word, "-h"))
 		return help_print(NULL);
 
@@ -30,5 +34,17 @@ int main(int argc, char **argv)
 	if (!status)
 		status = option_given(&call, "help") ? help_print(command) : command->run(&call);
 	invocation_free(&call);
+	return status;
+}
+
+int main(int argc, char **argv)
+{
+	int status;
+
+	/* A reader that has left is no failure; a full disk is. */
+	signal(SIGPIPE, SIG_IGN);
+	status = dispatch(argc, argv);
+	if ((fflush(stdout) || ferror(stdout)) && errno != EPIPE && !status)
+		return fail(STATUS_FAILED, "cannot write to standard output: %s", strerror(errno));
 	return status;
 }

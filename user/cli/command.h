@@ -7,9 +7,10 @@
 #define KALIPER_COMMAND_H
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <string.h>
 
 struct invocation;
+struct kaliper_param;
 struct kaliper_probe;
 
 struct option_spec {
@@ -18,10 +19,16 @@ struct option_spec {
 	const char *help;
 	const char *fallback; /* the value when the option is absent */
 	const char *const *choices; /* words to offer, ended by NULL */
+	const struct kaliper_param *param; /* if it takes lists and ranges */
 	char letter;
 	bool optional; /* its value may be left out, and is then "yes" */
 	bool repeats; /* otherwise a second, different value is refused */
 };
+
+static inline bool option_takes_file(const struct option_spec *spec)
+{
+	return spec->metavar && !strcmp(spec->metavar, "FILE");
+}
 
 #define COMMAND_GROUPS 4
 
@@ -32,12 +39,14 @@ struct command {
 	/* Each group ends with an empty entry. */
 	const struct option_spec *options[COMMAND_GROUPS];
 	const struct kaliper_probe *probe;
+	const char *const *words; /* what its operand may be, if that is no file or command */
+	bool hidden; /* for packagers, and left out of the everyday list */
 	int (*run)(const struct invocation *call); /* returns an enum status */
 };
 
 struct given_option {
 	const struct option_spec *spec;
-	const char *value; /* "" for a flag */
+	char *value; /* "" for a flag */
 };
 
 struct invocation {
@@ -58,6 +67,9 @@ const char *option_value(const struct invocation *call, const char *name);
 /* A command's options across its groups; NULL past the last. */
 const struct option_spec *command_option(const struct command *command, size_t index);
 
+/* The option of that name, or NULL. */
+const struct option_spec *command_option_named(const struct command *command, const char *name);
+
 /* Every command, the default first and the probes next; NULL past the last. */
 const struct command *command_at(size_t index);
 
@@ -68,6 +80,7 @@ const struct command *command_find(const char *name);
 int invocation_parse(struct invocation *call, const struct command *command, int argc, char **argv);
 void invocation_free(struct invocation *call);
 
-extern const struct command survey_command, report_command, compare_command;
+extern const struct command survey_command, info_command, list_command, report_command,
+	compare_command, help_command, manual_command, completion_command;
 
 #endif

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "cli/help.h"
 #include "cli/probe_command.h"
 #include "cli/suggest.h"
 #include "message.h"
 
-static const struct command *const others[] = { &report_command, &compare_command, &help_command };
+static const struct command *const others[] = {
+	&list_command, &report_command, &compare_command,
+	&help_command, &manual_command, &completion_command,
+};
 
 const struct command *command_at(size_t index)
 {
@@ -25,7 +27,7 @@ const struct command *command_find(const char *name)
 	const struct command *command;
 
 	for (size_t i = 0; (command = command_at(i)); i++) {
-		if (!strcmp(command->name, name))
+		if (!strcasecmp(command->name, name))
 			return command;
 		suggestion_offer(&suggestion, command->name);
 	}

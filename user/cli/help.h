@@ -7,6 +7,4 @@
 /* Of one command, or of the tool for NULL. Returns an enum status. */
 int help_print(const struct command *command);
 
-extern const struct command help_command;
-
 #endif

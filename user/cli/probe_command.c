@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cli/probe_command.h"
 #include "measure/run.h"
-#include "report/value.h"
 
 #define MAX_PROBES 64
 
@@ -9,11 +8,11 @@
 struct probe_command {
 	struct command command;
 	struct option_spec own[KALIPER_MAX_ARGS + 1], shared[COMMON_AXES + 8];
-	char fallbacks[KALIPER_MAX_ARGS + COMMON_AXES][VALUE_MAX];
+	char fallbacks[KALIPER_MAX_ARGS + COMMON_AXES][NUMBER_MAX];
 };
 
 static const char *const metavars[] = {
-	[KALIPER_NUMBER] = "N",	       [KALIPER_SIZE] = "SIZE",	  [KALIPER_TIME] = "NS",
+	[KALIPER_NUMBER] = "N",	       [KALIPER_SIZE] = "SIZE",	  [KALIPER_TIME] = "TIME",
 	[KALIPER_PERCENT] = "PERCENT", [KALIPER_LANE] = "N",	  [KALIPER_CHOICE] = "WORD",
 	[KALIPER_SWITCH] = "WORD",     [KALIPER_PLACE] = "PLACE", [KALIPER_ENGINE] = "ENGINE",
 };
@@ -24,15 +23,14 @@ static struct option_spec param_option(const struct kaliper_param *param, char *
 
 	if (!fallback && (!kaliper_param_is_number(param) || param->fallback == KALIPER_OTHER))
 		fallback = param->words[0];
-	if (!fallback) {
-		snprintf(buffer, VALUE_MAX, "%llu", param->fallback);
-		fallback = buffer;
-	}
+	if (!fallback)
+		fallback = number_spell(buffer, param->fallback, param->kind);
 	return (struct option_spec){ .name = param->name,
 				     .metavar = metavars[param->kind],
 				     .help = param->help,
 				     .fallback = fallback,
 				     .choices = param->words,
+				     .param = param,
 				     .optional = param->kind == KALIPER_SWITCH };
 }
 
@@ -73,7 +71,7 @@ static void add_shared(struct probe_command *made, const struct kaliper_probe *p
 		.name = "phases",
 		.metavar = "LEVEL",
 		.help = "where the time went: 1 totals, 2 with bytes, 3 the whole tree",
-		.fallback = probe->flags & KALIPER_SHOW_PHASES ? "3" : "0"
+		.fallback = probe->flags & KALIPER_SHOW_PHASES ? "3" : "0",
 	};
 	*spec++ =
 		(struct option_spec){ .name = "fault",
@@ -108,9 +106,11 @@ const struct command *probe_command(size_t index)
 		made->own[i] = param_option(&probe->params[i], made->fallbacks[i]);
 	add_shared(made, probe);
 	made->command = (struct command){
-		probe->name, NULL,
-		probe->help, { made->own, made->shared, run_options, output_options },
-		probe,	     run_probe
+		.name = probe->name,
+		.help = probe->help,
+		.options = { made->own, made->shared, run_options, output_options },
+		.probe = probe,
+		.run = run_probe,
 	};
 	commands[index] = made;
 	return &made->command;

@@ -49,6 +49,15 @@ static u64 unit_factor(const char *suffix, enum kaliper_param_kind kind)
 	return prefix ? 1ULL << (10 * (prefix - prefixes + 1)) : 1;
 }
 
+bool number_starts_with_unit(const char *text)
+{
+	char unit[8];
+
+	snprintf(unit, sizeof(unit), "%.*s", (int)strcspn(text, ",./+"), text);
+	return *unit && (unit_factor(unit, KALIPER_SIZE) || unit_factor(unit, KALIPER_TIME) ||
+			 unit_factor(unit, KALIPER_PERCENT));
+}
+
 static bool find_name(const char *text, const struct named_sizes *names, u64 *number)
 {
 	u64 index = U64_MAX;
@@ -93,6 +102,20 @@ const char *number_parse(const char *text, enum kaliper_param_kind kind,
 		return "is too large";
 	*number = (u64)value;
 	return NULL;
+}
+
+char *number_spell(char buffer[NUMBER_MAX], u64 number, enum kaliper_param_kind kind)
+{
+	const char *const *unit = kind == KALIPER_TIME ? KALIPER_WORDS("ns", "us", "ms", "s") :
+							 KALIPER_WORDS("", "K", "M", "G", "T");
+	u64 factor = kind == KALIPER_TIME ? 1000 : 1024;
+	bool scales = kind == KALIPER_TIME || kind == KALIPER_SIZE ||
+		      (kind == KALIPER_NUMBER && number >= 1 << 16);
+
+	for (; scales && number && !(number % factor) && unit[1]; unit++)
+		number /= factor;
+	snprintf(buffer, NUMBER_MAX, "%llu%s", number, number ? *unit : "");
+	return buffer;
 }
 
 struct range {

@@ -25,6 +25,14 @@ const char *number_parse(const char *text, enum kaliper_param_kind kind,
 const char *range_parse(const char *text, const struct kaliper_param *param,
 			const struct named_sizes *names, struct number_list *list);
 
+#define NUMBER_MAX 32
+
+/* @number as a user would type it, exactly, in the largest unit that divides it. */
+char *number_spell(char buffer[NUMBER_MAX], u64 number, enum kaliper_param_kind kind);
+
+/* Whether @text is a unit, such as KiB or ms, up to its first separator. */
+bool number_starts_with_unit(const char *text);
+
 /* Cuts the white space off both ends, in place. */
 char *trim(char *text);
 
