@@ -53,7 +53,7 @@ static void *array_grow(void *array, size_t count, size_t size)
 	return count & (count - 1) ? array : must(reallocarray(array, count ? 2 * count : 1, size));
 }
 
-static struct series *series_find(struct fleet *fleet, const char *key, const struct table *table,
+static struct series *series_find(struct fleet *fleet, const char *key, struct table *table,
 				  const json_t *row, const struct column *figure)
 {
 	const json_t *place = json_object_get(fleet->index, key);
@@ -61,6 +61,7 @@ static struct series *series_find(struct fleet *fleet, const char *key, const st
 
 	if (place)
 		return &fleet->series[json_integer_value(place)];
+	table_trim_axes(table);
 	label = row_label(row, &table->axes);
 	json_object_set_new_nocheck(fleet->index, key, json_integer(fleet->series_count));
 	fleet->series = array_grow(fleet->series, fleet->series_count, sizeof(*fleet->series));
@@ -76,7 +77,7 @@ static struct series *series_find(struct fleet *fleet, const char *key, const st
 
 static void result_collect(struct fleet *fleet, size_t host, const json_t *result, json_t *seen)
 {
-	struct table *table = table_open(result);
+	struct table *table = table_scan(result);
 	const struct column *figure = lead_figure(table);
 	struct column_list columns;
 	const json_t *row;

@@ -64,7 +64,7 @@ static void side_index(struct side *side, const struct comparison *comparison)
 	side->entries = must(calloc(rows + 1, sizeof(*side->entries)));
 	side->index = must(json_object());
 	json_array_foreach(results, r, result) {
-		struct table *table = table_open(result);
+		struct table *table = table_scan(result);
 		struct column_list columns;
 
 		side->sources[r].table = table;
@@ -278,27 +278,43 @@ static void differences_add(struct pair *pair)
 	json_decref(after);
 }
 
-/* Names a parameter that keeps two results of one probe apart, if there is one. */
-static char *unjoined_explain(const struct pair *pair)
+/* A parameter of @own's that is fixed at another value than @other has, or NULL. */
+static const struct column *parameter_apart(const struct pair *pair, const struct entry *own,
+					    const struct entry *other)
 {
-	const struct side *before = &pair->sides[BEFORE], *after = &pair->sides[AFTER];
-	const struct entry *a = before->entries, *b = after->entries;
-	struct column_list columns = {};
+	const struct table *table = own->source->table;
+	struct column_list columns;
 
-	if (before->entry_count && after->entry_count &&
-	    json_equal(member(a->source->table->json, "probe"),
-		       member(b->source->table->json, "probe")))
-		join_columns(pair->comparison, a->source->table, &columns);
+	if (!json_equal(member(table->json, "probe"), member(other->source->table->json, "probe")))
+		return NULL;
+	join_columns(pair->comparison, table, &columns);
 	for (size_t i = 0; i < columns.count; i++) {
 		const struct column *column = columns.at[i];
+		const struct column *twin = table_column(other->source->table, column->name);
 
-		if (!column->varies && strcmp(cell_text(a->row, column), cell_text(b->row, column)))
-			return text_format(
-				"%s is %s in one and %s in the other (--ignore %s joins them)",
-				column->name, cell_text(a->row, column), cell_text(b->row, column),
-				column->name);
+		if (!column->varies &&
+		    ((twin && twin->role > ROLE_PARAMETER) ||
+		     strcmp(cell_text(own->row, column), cell_text(other->row, column))))
+			return column;
 	}
-	return text_format("no probe ran with the same parameters in both");
+	return NULL;
+}
+
+static char *unjoined_explain(const struct pair *pair)
+{
+	const struct entry *a = pair->sides[BEFORE].entries, *b = pair->sides[AFTER].entries;
+	const struct column *column = NULL;
+
+	if (a->row && b->row)
+		column = parameter_apart(pair, a, b) ?: parameter_apart(pair, b, a);
+	if (!column)
+		return text_format("no probe ran with the same parameters in both");
+	if (!strcmp(cell_text(a->row, column), cell_text(b->row, column)))
+		return text_format("only one was given %s (--ignore %s joins them)", column->name,
+				   column->name);
+	return text_format("%s is %s in one and %s in the other (--ignore %s joins them)",
+			   column->name, cell_text(a->row, column), cell_text(b->row, column),
+			   column->name);
 }
 
 static void conclude(struct pair *pair)

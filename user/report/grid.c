@@ -5,11 +5,6 @@
 #include "message.h"
 #include "report/grid.h"
 
-bool table_is_heatmap(const struct table *table)
-{
-	return !strcmp(member_text(table->json, "layout"), "heatmap");
-}
-
 static int group_order(const void *a, const void *b)
 {
 	return strverscmp(((const struct group *)a)->key, ((const struct group *)b)->key);
@@ -31,13 +26,14 @@ static void grid_fill(struct grid *grid, const json_t *rows, bool sorted)
 
 size_t grids_make(const struct table *table, struct grid **grids)
 {
-	bool matrix = !strcmp(member_text(table->json, "layout"), "matrix");
+	bool matrix = table_has_layout(table, "matrix");
 	const struct column_list *axes = &table->axes;
 	struct column_list others = {};
 	struct group_list parts;
 
 	*grids = NULL;
-	if (!(matrix || table_is_heatmap(table)) || axes->count < 2 || !table->figures.count)
+	if (!(matrix || table_has_layout(table, "heatmap")) || axes->count < 2 ||
+	    !table->figures.count)
 		return 0;
 	for (size_t i = 1; i < axes->count - 1; i++)
 		columns_add(&others, axes->at[i]);

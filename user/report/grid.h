@@ -12,8 +12,6 @@ struct grid {
 	json_t *places; /* from a head's key to its index */
 };
 
-bool table_is_heatmap(const struct table *table);
-
 /* Returns how many grids the layout asks for; 0 for a plain table. */
 size_t grids_make(const struct table *table, struct grid **grids);
 void grids_free(struct grid *grids, size_t count);

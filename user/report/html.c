@@ -61,17 +61,24 @@ char *html_tip(const struct table *table, const json_t *row, const struct column
 	return tip;
 }
 
-size_t html_figure_count(const struct table *table)
-{
-	size_t most = json_is_true(member(table->json, "overlay")) ? 2 : 1;
+static bool charts_write(FILE *out, const struct table *table);
 
-	return table->figures.count < most ? table->figures.count : most;
+/* Rows with no place on the curves get charts of their own. */
+static void unswept_write(FILE *out, const struct table *table, const struct column *sweep)
+{
+	json_t *part = must(json_copy((json_t *)table->json));
+	struct table *rest;
+
+	json_object_set_new(part, "rows", rows_select(table, sweep, false));
+	rest = table_open(part);
+	charts_write(out, rest);
+	table_close(rest);
+	json_decref(part);
 }
 
 static bool charts_write(FILE *out, const struct table *table)
 {
 	const struct column *sweep = table_sweep(table);
-	bool drawn;
 
 	if (!table->figures.count)
 		return false;
@@ -81,8 +88,11 @@ static bool charts_write(FILE *out, const struct table *table)
 			html_curves(out, table, sweep);
 		return true;
 	}
-	drawn = html_curves(out, table, sweep);
-	return html_bars(out, table, sweep) || drawn;
+	if (!sweep)
+		return html_bars(out, table);
+	if (!html_curves(out, table, sweep))
+		unswept_write(out, table, sweep);
+	return true;
 }
 
 static void constants_write(FILE *out, const struct table *table, enum role role)
@@ -94,13 +104,14 @@ static void constants_write(FILE *out, const struct table *table, enum role role
 	free(constants);
 }
 
-static void warnings_write(FILE *out, const struct table *table)
+static void warnings_write(FILE *out, const struct table *table, json_t *said)
 {
 	const json_t *item;
 	size_t i;
 
 	json_array_foreach(member(table->json, "notices"), i, item)
-		html_printf(out, "<p class=\"notice\">%s</p>\n", value_text(item, ""));
+		if (first_mention(said, value_text(item, "")))
+			html_printf(out, "<p class=\"notice\">%s</p>\n", value_text(item, ""));
 	json_array_foreach(table->rows, i, item) {
 		char *label = row_failed(item) ? row_label(item, &table->axes) : NULL;
 
@@ -124,7 +135,7 @@ static void summary_write(FILE *out, const json_t *summary)
 	table_close(table);
 }
 
-static void result_write(FILE *out, const json_t *result, int number)
+static void result_write(FILE *out, const json_t *result, int number, json_t *said)
 {
 	struct table *table = table_open(result);
 	int rows = (int)json_array_size(table->rows);
@@ -138,7 +149,7 @@ static void result_write(FILE *out, const json_t *result, int number)
 		html_printf(out, " <em>%s mode</em>", member_text(result, "mode"));
 	html_printf(out, "</h2>\n");
 	constants_write(out, table, ROLE_PARAMETER);
-	warnings_write(out, table);
+	warnings_write(out, table, said);
 	charted = charts_write(out, table);
 	html_phases(out, table);
 	json_array_foreach(member(result, "summaries"), i, summary)
@@ -229,6 +240,7 @@ static void head_write(FILE *out, const json_t *document)
 
 void html_render(const struct screen *screen, const json_t *document)
 {
+	json_t *said = must(json_object());
 	FILE *out = screen->out;
 	const json_t *result;
 	size_t i;
@@ -238,7 +250,8 @@ void html_render(const struct screen *screen, const json_t *document)
 	pairs_write(out, member(document, "doubts"), "What makes these figures doubtful", "cause",
 		    "remedy");
 	json_array_foreach(member(document, "results"), i, result)
-		result_write(out, result, (int)i + 1);
+		result_write(out, result, (int)i + 1, said);
+	json_decref(said);
 	machine_write(out, document);
 	html_printf(out, "</main>\n<footer>Bands, whiskers and &plusmn; are 95%% intervals. "
 			 "A hollow point, a hatched bar or ~ marks a figure that " NOTE_UNSTABLE

@@ -20,13 +20,12 @@ __printf(2, 3) void html_printf(FILE *out, const char *format, ...);
 /* What a pointer resting on a row's point shows: new text. */
 char *html_tip(const struct table *table, const json_t *row, const struct column *figure);
 
-/* How many figures a chart draws: the first, or both sides of a comparison. */
-size_t html_figure_count(const struct table *table);
-
-/* Each draws nothing, and returns false, where the result does not call for it. */
+/* These two draw nothing, and return false, where the result does not call for them. */
 bool html_grids(FILE *out, const struct table *table);
+bool html_bars(FILE *out, const struct table *table);
+
+/* Returns whether every row had a place on the curves. */
 bool html_curves(FILE *out, const struct table *table, const struct column *sweep);
-bool html_bars(FILE *out, const struct table *table, const struct column *sweep);
 void html_phases(FILE *out, const struct table *table);
 
 void html_table(FILE *out, const struct table *table);

@@ -18,10 +18,9 @@
 struct chart {
 	FILE *out;
 	const struct table *table;
-	const struct column *sweep; /* orders the points of a curve */
+	const struct column *sweep;
 	const struct column *across; /* the sweep, unless the result names a measurement */
 	struct column_list series; /* the axes that tell curves apart */
-	size_t figures;
 	struct scale x, y;
 	double mark_places[MARK_LEVELS]; /* of the last label at each height */
 };
@@ -56,7 +55,7 @@ static size_t points_make(const struct chart *chart, const json_t *rows,
 
 		if (!isnan(x) && !isnan(e.value))
 			points[count++] = (struct point){
-				.order = member_number(row, chart->sweep->name),
+				.order = chart->across == chart->sweep ? x : (double)i,
 				.x = 100 * scale_place(&chart->x, x),
 				.y = chart_height(chart, e.value),
 				.low = chart_height(chart, e.low),
@@ -90,7 +89,7 @@ static void curve_write(const struct chart *chart, const json_t *rows, size_t se
 
 	/* In a comparison the earlier run is dashed; a lone pair differs in colour too. */
 	html_printf(chart->out, "<g class=\"s%d%s\">", (int)(chart->series.count ? series : f),
-		    chart->figures > 1 && !f ? " earlier" : "");
+		    chart->table->leads > 1 && !f ? " earlier" : "");
 	paths_write(chart->out, points, count);
 	for (size_t i = 0; i < count; i++) {
 		char *tip = html_tip(chart->table, points[i].row, figure);
@@ -163,7 +162,7 @@ static void caption_open(FILE *out, const struct table *table)
 	const struct column *figure = table->figures.at[0];
 
 	html_printf(out, "<figure><figcaption><b>%s</b> <small>%s is better</small>",
-		    html_figure_count(table) > 1 ? figure->unit : figure->heading,
+		    table->leads > 1 ? figure->unit : figure->heading,
 		    figure->higher_is_better ? "higher" : "lower");
 }
 
@@ -175,7 +174,7 @@ static void legend_write(const struct chart *chart, const struct group *curves, 
 		html_printf(chart->out, " <span class=\"s%d\"><i></i>%s</span>", (int)i, label);
 		free(label);
 	}
-	for (size_t f = 0; chart->figures > 1 && f < chart->figures; f++)
+	for (size_t f = 0; chart->table->leads > 1 && f < chart->table->leads; f++)
 		html_printf(chart->out, " <span class=\"s%d%s%s\"><i></i>%s</span>", (int)f,
 			    chart->series.count ? " other" : "", f ? "" : " earlier",
 			    chart->table->figures.at[f]->name);
@@ -189,7 +188,7 @@ static void panel_write(struct chart *chart, const char *label, const struct gro
 
 	chart->y = scale_new(chart->table->figures.at[0]->unit);
 	for (size_t i = 0; i < count; i++)
-		for (size_t f = 0; f < chart->figures; f++)
+		for (size_t f = 0; f < chart->table->leads; f++)
 			json_array_foreach(curves[i].rows, r, row)
 				scale_include(&chart->y,
 					      row_estimate(row, chart->table->figures.at[f]).value);
@@ -206,24 +205,12 @@ static void panel_write(struct chart *chart, const char *label, const struct gro
 		chart->table->figures.at[0]->heading, chart->across->heading);
 	axes_write(chart);
 	for (size_t i = 0; i < count; i++)
-		for (size_t f = 0; f < chart->figures; f++)
+		for (size_t f = 0; f < chart->table->leads; f++)
 			curve_write(chart, curves[i].rows, i, f);
 	for (int level = 0; level < MARK_LEVELS; level++)
 		chart->mark_places[level] = INFINITY;
 	scale_marks(&chart->x, chart->table, chart->across, mark_write, chart);
 	html_printf(chart->out, "</svg></div></figure>\n");
-}
-
-/* The rows that have a value on @sweep, or those that have none, as a new array. */
-static json_t *rows_select(const struct table *table, const struct column *sweep, bool swept)
-{
-	json_t *rows = must(json_array()), *row;
-	size_t i;
-
-	json_array_foreach(table->rows, i, row)
-		if (swept == (sweep && member(row, sweep->name)))
-			json_array_append(rows, row);
-	return rows;
 }
 
 static void panels_write(struct chart *chart, const json_t *rows)
@@ -259,15 +246,13 @@ bool html_curves(FILE *out, const struct table *table, const struct column *swee
 		.out = out,
 		.table = table,
 		.sweep = sweep,
-		.across = measured && measured->sample && measured->numeric ? measured : sweep,
+		.across = measured && measured->numeric ? measured : sweep,
 		.series = table->axes,
-		.figures = html_figure_count(table),
 	};
-	json_t *rows;
+	json_t *rows = rows_select(table, chart.across, true);
+	bool complete = chart.across != sweep ||
+			json_array_size(rows) == json_array_size(table->rows);
 
-	if (!sweep)
-		return false;
-	rows = rows_select(table, sweep, true);
 	columns_remove(&chart.series, sweep);
 	chart.x = scale_new(chart.across->unit);
 	scale_include_rows(&chart.x, rows, chart.across);
@@ -277,7 +262,7 @@ bool html_curves(FILE *out, const struct table *table, const struct column *swee
 	}
 	panels_write(&chart, rows);
 	json_decref(rows);
-	return true;
+	return complete;
 }
 
 static void bar_write(FILE *out, const struct table *table, const json_t *row, size_t f,
@@ -289,7 +274,7 @@ static void bar_write(FILE *out, const struct table *table, const json_t *row, s
 	double low = 100 * scale_place(length, e.low);
 
 	html_printf(out, "<span>%s <small>%s</small></span><div class=\"s%d\" title=\"%s\">",
-		    f ? "" : label, html_figure_count(table) > 1 ? figure->name : "", (int)f, tip);
+		    f ? "" : label, table->leads > 1 ? figure->name : "", (int)f, tip);
 	if (!isnan(e.value))
 		html_printf(out,
 			    "<div class=\"bar %s\" style=\"width:%.2f%%\"></div>"
@@ -303,26 +288,24 @@ static void bar_write(FILE *out, const struct table *table, const json_t *row, s
 	free(tip);
 }
 
-bool html_bars(FILE *out, const struct table *table, const struct column *sweep)
+bool html_bars(FILE *out, const struct table *table)
 {
 	struct scale length = scale_new(table->figures.at[0]->unit);
-	json_t *rows = rows_select(table, sweep, false);
-	size_t figures = html_figure_count(table), i;
-	bool drawn = json_array_size(rows) * figures > 1;
 	const json_t *row;
+	size_t i;
 
-	for (size_t f = 0; f < figures; f++)
-		scale_include_rows(&length, rows, table->figures.at[f]);
+	if (json_array_size(table->rows) * table->leads < 2)
+		return false;
+	for (size_t f = 0; f < table->leads; f++)
+		scale_include_rows(&length, table->rows, table->figures.at[f]);
 	length.logarithmic = false;
 	scale_pad(&length);
-	if (drawn) {
-		caption_open(out, table);
-		html_printf(out, "</figcaption>\n<div class=\"bars\">\n");
-		json_array_foreach(rows, i, row)
-			for (size_t f = 0; f < figures; f++)
-				bar_write(out, table, row, f, &length);
-		html_printf(out, "</div></figure>\n");
-	}
-	json_decref(rows);
-	return drawn;
+
+	caption_open(out, table);
+	html_printf(out, "</figcaption>\n<div class=\"bars\">\n");
+	json_array_foreach(table->rows, i, row)
+		for (size_t f = 0; f < table->leads; f++)
+			bar_write(out, table, row, f, &length);
+	html_printf(out, "</div></figure>\n");
+	return true;
 }

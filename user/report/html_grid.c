@@ -123,7 +123,7 @@ static void heatmap_write(const struct heatmap *map, const struct grid *grid)
 bool html_grids(FILE *out, const struct table *table)
 {
 	struct heatmap map = { out, table, NULL, scale_new(table->figures.at[0]->unit) };
-	size_t figures = html_figure_count(table);
+	size_t figures = table->leads;
 	struct grid *grids;
 	size_t count = grids_make(table, &grids);
 

@@ -9,12 +9,15 @@
 /* On standard error, where the run itself put them. */
 static void notices_repeat(const json_t *document)
 {
+	json_t *said = must(json_object());
 	const json_t *result, *text;
 	size_t r, i;
 
 	json_array_foreach(member(document, "results"), r, result)
 		json_array_foreach(member(result, "notices"), i, text)
-			notice("%s", value_text(text, ""));
+			if (first_mention(said, value_text(text, "")))
+				notice("%s", value_text(text, ""));
+	json_decref(said);
 }
 
 static int report_run(const struct invocation *call)

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "message.h"
 #include "report/scale.h"
 
 #define LOG_RATIO 8
@@ -25,7 +27,8 @@ void scale_include(struct scale *scale, double value)
 	scale->max = fmax(scale->max, value);
 	if (value > 1 / MAGNITUDE_MAX)
 		scale->least_positive = fmin(scale->least_positive, value);
-	scale->logarithmic = scale->min >= 0 && scale->max >= LOG_RATIO * scale->least_positive;
+	scale->logarithmic = strcmp(scale->unit, "%") && scale->min >= 0 &&
+			     scale->max >= LOG_RATIO * scale->least_positive;
 }
 
 void scale_include_rows(struct scale *scale, const json_t *rows, const struct column *column)
@@ -151,19 +154,23 @@ char *tick_format(char *buffer, const struct scale *scale, double tick)
 void scale_marks(const struct scale *scale, const struct table *table, const struct column *x,
 		 void (*mark)(void *context, double place, const char *label), void *context)
 {
-	const json_t *summary, *row;
+	const json_t *summaries = member(table->json, "summaries"), *summary, *row;
 	size_t s, r;
 
-	json_array_foreach(member(table->json, "summaries"), s, summary) {
+	json_array_foreach(summaries, s, summary) {
 		const json_t *first = json_array_get(member(summary, "columns"), 0);
+		const char *name = member_text(first, "name"), *unit = member_text(first, "unit");
+		bool ambiguous = json_array_size(summaries) > 1 || !strcmp(name, x->name);
 
 		json_array_foreach(member(summary, "rows"), r, row) {
-			const json_t *label = member(row, member_text(first, "name"));
 			double value = member_number(row, x->name);
+			char *label = text_format("%s%s%s", value_text(member(row, name), unit),
+						  ambiguous ? ": " : "",
+						  ambiguous ? member_text(summary, "name") : "");
 
 			if (value >= scale->min && value <= scale->max)
-				mark(context, scale_place(scale, value),
-				     value_text(label, member_text(first, "unit")));
+				mark(context, scale_place(scale, value), label);
+			free(label);
 		}
 	}
 }

@@ -122,14 +122,24 @@ static size_t column_width(struct libscols_table *sheet, size_t index)
 	return width + strlen(COLUMN_GAP);
 }
 
+static bool cells_blank(struct libscols_line *line, size_t first, size_t end)
+{
+	for (size_t i = first; i < end; i++)
+		if (strcmp(scols_cell_get_data(scols_line_get_cell(line, i)) ?: "-", "-"))
+			return false;
+	return true;
+}
+
+/* Parts after the first leave out the lines that they add nothing to. */
 static void part_print(const struct screen *screen, struct libscols_table *sheet, size_t keys,
 		       size_t first, size_t end)
 {
-	struct libscols_iter *columns = must(scols_new_iter(SCOLS_ITER_FORWARD));
+	struct libscols_iter *cursor = must(scols_new_iter(SCOLS_ITER_FORWARD));
+	struct libscols_line *line = NULL;
 	struct libscols_column *column;
 	char *text = NULL;
 
-	for (size_t i = 0; !scols_table_next_column(sheet, columns, &column); i++) {
+	for (size_t i = 0; !scols_table_next_column(sheet, cursor, &column); i++) {
 		int flags = scols_column_get_flags(column) & ~SCOLS_FL_HIDDEN;
 
 		if (i >= keys)
@@ -137,12 +147,18 @@ static void part_print(const struct screen *screen, struct libscols_table *sheet
 							       flags :
 							       flags | SCOLS_FL_HIDDEN);
 	}
-	scols_free_iter(columns);
+	scols_reset_iter(cursor, SCOLS_ITER_FORWARD);
 
 	scols_print_table_to_string(sheet, &text);
-	/* The library pads empty cells at the end of a line. */
-	for (char *rest = text; rest && *rest;)
-		fprintf(screen->out, "%s\n", blanks_trim(strsep(&rest, "\n")));
+	for (char *rest = text; rest && *rest;) {
+		/* The library pads empty cells at the end of a line. */
+		const char *printed = blanks_trim(strsep(&rest, "\n"));
+
+		if (!line || first == keys || !cells_blank(line, first, end))
+			fprintf(screen->out, "%s\n", printed);
+		scols_table_next_line(sheet, cursor, &line);
+	}
+	scols_free_iter(cursor);
 	free(text);
 }
 

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
-#include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,12 +8,16 @@
 
 enum role role_parse(const json_t *column)
 {
-	static const char *const names[] = { "axis", "parameter", "figure", "bound", "evidence" };
-	enum role role = ROLE_AXIS;
+	static const char *const names[] = {
+		[ROLE_AXIS] = "axis",	  [ROLE_PARAMETER] = "parameter",
+		[ROLE_FIGURE] = "figure", [ROLE_BOUND] = "bound",
+		[ROLE_DETAIL] = "detail", [ROLE_EVIDENCE] = "evidence",
+	};
 
-	while (role < ROLE_DETAIL && strcmp(names[role], member_text(column, "role")) != 0)
-		role++;
-	return role;
+	for (enum role role = ROLE_AXIS; role <= ROLE_EVIDENCE; role++)
+		if (!strcmp(names[role], member_text(column, "role")))
+			return role;
+	return ROLE_DETAIL;
 }
 
 /* The name, and the unit unless the name or the values already tell it. */
@@ -49,7 +51,6 @@ static void column_scan(struct column *column, const json_t *rows)
 	bool seen = false;
 	size_t i;
 
-	column->numeric = true;
 	json_array_foreach(rows, i, row) {
 		const json_t *value = member(row, column->name);
 
@@ -59,13 +60,13 @@ static void column_scan(struct column *column, const json_t *rows)
 			first = value;
 		seen = true;
 		column->varies |= !values_equal(first, value);
-		column->numeric &= !value || json_is_number(value);
+		column->numeric |= json_is_number(value);
 		if (value)
 			column->sample = row;
 	}
 }
 
-struct table *table_open(const json_t *json)
+struct table *table_scan(const json_t *json)
 {
 	const json_t *columns = member(json, "columns");
 	struct table *table = must(calloc(1, sizeof(*table)));
@@ -90,6 +91,49 @@ struct table *table_open(const json_t *json)
 		if (column->role == ROLE_FIGURE && column->sample)
 			columns_add(&table->figures, column);
 	}
+	table->leads = json_is_true(member(json, "overlay")) ? 2 : 1;
+	if (table->leads > table->figures.count)
+		table->leads = table->figures.count;
+	return table;
+}
+
+static size_t distinct_rows(const struct table *table, const struct column_list *axes)
+{
+	struct group_list groups = rows_group(table->rows, axes);
+
+	groups_free(&groups);
+	return groups.count;
+}
+
+bool table_has_layout(const struct table *table, const char *layout)
+{
+	return !strcmp(member_text(table->json, "layout"), layout);
+}
+
+void table_trim_axes(struct table *table)
+{
+	size_t least = table_has_layout(table, "matrix") || table_has_layout(table, "heatmap") ? 2 :
+												 1;
+	size_t distinct;
+
+	if (table->trimmed || table->axes.count <= least)
+		return;
+	table->trimmed = true;
+	distinct = distinct_rows(table, &table->axes);
+	for (size_t i = table->axes.count; i-- && table->axes.count > least;) {
+		struct column_list fewer = table->axes;
+
+		columns_remove(&fewer, table->axes.at[i]);
+		if (distinct_rows(table, &fewer) == distinct)
+			table->axes = fewer;
+	}
+}
+
+struct table *table_open(const json_t *json)
+{
+	struct table *table = table_scan(json);
+
+	table_trim_axes(table);
 	return table;
 }
 
@@ -119,18 +163,28 @@ static bool column_has_content(const struct column *column)
 	       strcmp(column->name, "error") != 0;
 }
 
+static bool column_is_shown(const struct column *column)
+{
+	if (column->role == ROLE_BOUND || !column_has_content(column))
+		return false;
+	if (column->role == ROLE_EVIDENCE)
+		return column->varies && !column->numeric;
+	return column->role != ROLE_PARAMETER || column->varies;
+}
+
 void table_shown_columns(const struct table *table, struct column_list *shown)
 {
-	shown->count = 0;
-	for (const struct column *column = table->columns; column->name; column++)
-		if (column->sample && (column->role == ROLE_AXIS ||
-				       (column->role == ROLE_PARAMETER && column->varies)))
-			columns_add(shown, column);
-	for (const struct column *column = table->columns; column->name; column++)
-		if (column_has_content(column) &&
-		    (column->role == ROLE_FIGURE || column->role == ROLE_DETAIL ||
-		     (column->role == ROLE_EVIDENCE && column->varies && !column->numeric)))
-			columns_add(shown, column);
+	struct column_list rest = {};
+
+	for (enum role role = ROLE_AXIS; role <= ROLE_EVIDENCE; role++)
+		for (const struct column *column = table->columns; column->name; column++)
+			if (column->role == role && column_is_shown(column))
+				columns_add(&rest, column);
+	*shown = table->axes;
+	for (size_t i = 0; i < table->axes.count; i++)
+		columns_remove(&rest, table->axes.at[i]);
+	for (size_t i = 0; i < rest.count; i++)
+		columns_add(shown, rest.at[i]);
 }
 
 char *table_constants(const struct table *table, enum role role)
@@ -162,7 +216,7 @@ const struct column *table_sweep(const struct table *table)
 
 		for (size_t v = 0; v < values.count; v++)
 			count += json_is_number(member(values.at[v].first, axis->name));
-		if (axis->numeric && count > 1 && count > most) {
+		if (count > 1 && count > most) {
 			most = count;
 			sweep = axis;
 		}
@@ -185,137 +239,4 @@ void columns_remove(struct column_list *list, const struct column *column)
 		if (list->at[i] != column)
 			list->at[kept++] = list->at[i];
 	list->count = kept;
-}
-
-const char *cell_format(char *buffer, const json_t *row, const struct column *column)
-{
-	const json_t *value = member(row, column->name);
-
-	if (!json_is_number(value) || column->role == ROLE_DETAIL)
-		return value_format(buffer, value, column->unit);
-	if (column->role == ROLE_FIGURE || column->role == ROLE_BOUND)
-		return number_format(buffer, json_number_value(value), column->unit);
-	return setting_format(buffer, json_number_value(value), column->unit);
-}
-
-struct estimate row_estimate(const json_t *row, const struct column *figure)
-{
-	double value = member_number(row, figure->name);
-	double low = member_number(row, figure->low_name);
-	double high = member_number(row, figure->high_name);
-
-	if (isnan(value) || isnan(low) || isnan(high))
-		return (struct estimate){ value, value, value, false };
-	return (struct estimate){ value, fmin(low, high), fmax(low, high), true };
-}
-
-double row_margin(const json_t *row, const struct column *figure)
-{
-	struct estimate e = row_estimate(row, figure);
-
-	if (!e.bounded || e.value == 0)
-		return NAN;
-	return 100 * fmax(e.high - e.value, e.value - e.low) / fabs(e.value);
-}
-
-bool row_unstable(const json_t *row)
-{
-	return json_is_false(member(row, "stable")) && !row_failed(row);
-}
-
-bool figure_unstable(const json_t *row, const struct column *figure)
-{
-	return row_unstable(row) && member(row, figure->name) &&
-	       strcmp(member_text(row, "stable_side"), figure->name) != 0;
-}
-
-bool row_failed(const json_t *row)
-{
-	return member(row, "error");
-}
-
-const char *row_state(const json_t *row)
-{
-	const char *verdict = member_text(row, "verdict");
-
-	if (row_failed(row))
-		return "failed";
-	if (!strcmp(verdict, "worse") || !strcmp(verdict, "better") || !strcmp(verdict, "failed"))
-		return verdict;
-	return row_unstable(row) ? "unstable" : "";
-}
-
-char *row_label(const json_t *row, const struct column_list *columns)
-{
-	char *label;
-	size_t size;
-	FILE *out = must(open_memstream(&label, &size));
-
-	for (size_t i = 0; i < columns->count; i++) {
-		const struct column *column = columns->at[i];
-		bool unit_unsaid = strchr(column->heading, '(');
-
-		if (member(row, column->name))
-			fprintf(out, "%s%s=%s%s", ftell(out) ? " " : "", column->name,
-				cell_text(row, column), unit_unsaid ? column->unit : "");
-	}
-	fclose(out);
-	return must(label);
-}
-
-char *row_key(const json_t *row, const struct column_list *columns)
-{
-	char *key;
-	size_t size;
-	FILE *out = must(open_memstream(&key, &size));
-
-	for (size_t i = 0; i < columns->count; i++) {
-		const char *name = columns->at[i]->name;
-		const json_t *value = member(row, name);
-
-		if (json_is_number(value))
-			fprintf(out, "%s=%.17g\n", name, json_number_value(value));
-		else if (value)
-			fprintf(out, "%s=%s\n", name, value_text(value, ""));
-	}
-	fclose(out);
-	return must(key);
-}
-
-struct group_list rows_group(const json_t *rows, const struct column_list *by)
-{
-	struct group_list groups = { must(calloc(json_array_size(rows) + 1, sizeof(*groups.at))),
-				     0 };
-	json_t *known = must(json_object()), *row;
-	size_t i;
-
-	json_array_foreach(rows, i, row) {
-		char *key = row_key(row, by);
-		json_t *members = json_object_get(known, key);
-
-		if (members) {
-			free(key);
-		} else {
-			members = must(json_array());
-			json_object_set_nocheck(known, key, members);
-			groups.at[groups.count++] = (struct group){ key, members, row };
-		}
-		json_array_append(members, row);
-	}
-	json_decref(known);
-	return groups;
-}
-
-struct group_list rows_group_by(const json_t *rows, const struct column *column)
-{
-	return rows_group(rows, &(struct column_list){ { column }, 1 });
-}
-
-void groups_free(struct group_list *groups)
-{
-	for (size_t i = 0; i < groups->count; i++) {
-		free(groups->at[i].key);
-		json_decref(groups->at[i].rows);
-	}
-	free(groups->at);
 }

@@ -9,13 +9,14 @@
 
 #define COLUMNS_MAX 256
 
+/* In the order in which a table shows them. */
 enum role {
 	ROLE_AXIS,
 	ROLE_PARAMETER,
 	ROLE_FIGURE,
 	ROLE_BOUND,
-	ROLE_EVIDENCE,
 	ROLE_DETAIL,
+	ROLE_EVIDENCE,
 };
 
 struct column {
@@ -28,7 +29,7 @@ struct column {
 	/* What the rows hold. */
 	const json_t *sample; /* a row with a value; NULL if there is none */
 	bool varies;
-	bool numeric;
+	bool numeric; /* in at least one row */
 };
 
 struct column_list {
@@ -42,6 +43,8 @@ struct table {
 	struct column *columns; /* ended by one with no name */
 	struct column_list axes; /* those that vary */
 	struct column_list figures; /* those that have a value */
+	size_t leads; /* how many of them charts draw: one, or both sides of a comparison */
+	bool trimmed;
 };
 
 /* A figure in one row. Without an interval, the bounds equal the value. */
@@ -63,17 +66,24 @@ struct group_list {
 };
 
 /* Borrows from @json, which must outlive the table. */
+struct table *table_scan(const json_t *json);
+
+/* Drops the axes that merely follow from others, as a count may from a size. */
+void table_trim_axes(struct table *table);
+
+/* Both of the above. */
 struct table *table_open(const json_t *json);
 void table_close(struct table *table);
+bool table_has_layout(const struct table *table, const char *layout);
 const struct column *table_column(const struct table *table, const char *name);
 
-/* The columns that a table shows row by row, rather than once or not at all. */
+/* The columns that a table shows row by row, rather than once or never; axes first. */
 void table_shown_columns(const struct table *table, struct column_list *shown);
 
 /* "name=value ..." for the columns of @role that are the same in all rows. */
 char *table_constants(const struct table *table, enum role role);
 
-/* The numeric axis with the most values, or NULL. */
+/* The axis with the most numbers, or NULL. */
 const struct column *table_sweep(const struct table *table);
 
 enum role role_parse(const json_t *column);
@@ -99,6 +109,9 @@ const char *row_state(const json_t *row);
 /* "name=value ..." for people, and a string that only equal values share. Both are new. */
 char *row_label(const json_t *row, const struct column_list *columns);
 char *row_key(const json_t *row, const struct column_list *columns);
+
+/* The rows that have a number in @column, or those that have none, as a new array. */
+json_t *rows_select(const struct table *table, const struct column *column, bool numbered);
 
 /* Groups come in the order of their first rows. */
 struct group_list rows_group(const json_t *rows, const struct column_list *by);

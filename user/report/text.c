@@ -29,9 +29,15 @@ static const char *row_style(const json_t *row)
 	return *state ? STYLE_RED : STYLE_PLAIN;
 }
 
+static bool is_lead(const struct table *table, const struct column *column)
+{
+	return table->leads &&
+	       (column == table->figures.at[0] || column == table->figures.at[table->leads - 1]);
+}
+
 static bool has_margin(const struct table *table, const struct column *column)
 {
-	return column->role == ROLE_FIGURE && table_column(table, column->low_name);
+	return is_lead(table, column) && table_column(table, column->low_name);
 }
 
 /* As a new string. */
@@ -53,9 +59,8 @@ static void line_fill(struct libscols_line *line, const struct table *table,
 		double margin;
 		char *text;
 
-		text = column->role == ROLE_FIGURE ?
-			       figure_mark(row, column, cell_text(row, column)) :
-			       NULL;
+		text = is_lead(table, column) ? figure_mark(row, column, cell_text(row, column)) :
+						NULL;
 		sheet_cell(line, place++, style, text ?: cell_text(row, column));
 		free(text);
 		if (!has_margin(table, column))
@@ -72,7 +77,7 @@ static void rows_print(const struct screen *screen, const struct table *table)
 	struct libscols_table *sheet = sheet_new(screen);
 	struct column_list shown;
 	const json_t *row;
-	size_t keys = 0, i;
+	size_t i;
 
 	table_shown_columns(table, &shown);
 	for (i = 0; i < shown.count; i++) {
@@ -80,11 +85,10 @@ static void rows_print(const struct screen *screen, const struct table *table)
 			     shown.at[i]->numeric ? SCOLS_FL_RIGHT : 0);
 		if (has_margin(table, shown.at[i]))
 			sheet_column(sheet, "", SCOLS_FL_RIGHT);
-		keys += shown.at[i]->role <= ROLE_PARAMETER;
 	}
 	json_array_foreach(table->rows, i, row)
 		line_fill(must(scols_table_new_line(sheet, NULL)), table, &shown, row);
-	sheet_print(screen, sheet, table->figures.count ? keys : SHEET_WHOLE);
+	sheet_print(screen, sheet, table->figures.count ? table->axes.count : SHEET_WHOLE);
 }
 
 void table_print(const json_t *json)
@@ -142,7 +146,7 @@ static void grid_print(const struct screen *screen, const struct grid *grid,
 
 static void body_print(const struct screen *screen, const struct table *table)
 {
-	bool heatmap = table_is_heatmap(table);
+	bool heatmap = table_has_layout(table, "heatmap");
 	size_t widest = heatmap ? screen->width / HEAT_CELL_WIDTH : COLUMNS_MAX;
 	struct grid *grids = NULL;
 	size_t count = member(table->json, "overlay") ? 0 : grids_make(table, &grids);

@@ -64,6 +64,8 @@ char *duration_format(char *buffer, double ns)
 	static const char *const units[] = { "ns", "us", "ms", "s", NULL };
 	const char *const *unit = units;
 
+	/* A remainder can be nothing but rounding error. */
+	ns = round(ns * 1000) / 1000 + 0.0;
 	for (; fabs(ns) >= 999.95 && unit[1]; unit++)
 		ns /= 1000;
 	snprintf(buffer, VALUE_MAX, "%.24s %s", number_text(ns, ""), *unit);
@@ -123,6 +125,11 @@ json_t *text_value(const char *text)
 	value = json_string(ascii);
 	free(ascii);
 	return must(value);
+}
+
+bool first_mention(json_t *said, const char *text)
+{
+	return !json_object_get(said, text) && !json_object_set_new(said, text, json_true());
 }
 
 char *controls_remove(char *text)

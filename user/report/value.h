@@ -4,6 +4,7 @@
 #define KALIPER_VALUE_H
 
 #include <jansson.h>
+#include <stdbool.h>
 
 /* Significant digits of a number in JSON and CSV. */
 #define STORED_DIGITS 10
@@ -44,6 +45,9 @@ double member_number(const json_t *object, const char *name);
 
 /* A new JSON string, even from a file name or an argument that is not UTF-8. */
 json_t *text_value(const char *text);
+
+/* Adds @text to the keys of @said, and returns whether it was new there. */
+bool first_mention(json_t *said, const char *text);
 
 /* Replaces, in place, the characters that a terminal would obey. */
 char *controls_remove(char *text);
