@@ -36,7 +36,7 @@ struct command {
 	const char *name;
 	const char *operands; /* as usage shows them; NULL if it takes none */
 	const char *help;
-	/* Each group ends with an empty entry. */
+	/* Each group ends with an empty entry. One of the first replaces a later namesake. */
 	const struct option_spec *options[COMMAND_GROUPS];
 	const struct kaliper_probe *probe;
 	const char *const *words; /* what its operand may be, if that is no file or command */

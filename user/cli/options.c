@@ -15,6 +15,13 @@
 /* getopt_long() returns this plus an option's index, unless the option has a letter. */
 #define FIRST_CODE 256
 
+static bool group_has(const struct option_spec *group, const char *name)
+{
+	while (group->name && strcmp(group->name, name))
+		group++;
+	return group->name;
+}
+
 const struct option_spec *command_option(const struct command *command, size_t index)
 {
 	static const struct option_spec help = { .name = "help",
@@ -23,7 +30,7 @@ const struct option_spec *command_option(const struct command *command, size_t i
 
 	for (size_t group = 0; group < COMMAND_GROUPS && command->options[group]; group++) {
 		for (const struct option_spec *spec = command->options[group]; spec->name; spec++) {
-			if (!index--)
+			if (!(group && group_has(command->options[0], spec->name)) && !index--)
 				return spec;
 		}
 	}

@@ -3,6 +3,8 @@
 
 #include "measure/notices.h"
 
+static bool muted;
+
 static bool add_if_new(json_t *list, json_t *text)
 {
 	for (size_t i = 0; i < json_array_size(list); i++) {
@@ -24,12 +26,17 @@ void notices_add(json_t *notices, const char *format, ...)
 	json_decref(text);
 }
 
+void notices_mute(void)
+{
+	muted = true;
+}
+
 void notices_print(const json_t *notices)
 {
 	static json_t *printed;
 
 	printed = printed ?: json_array();
-	for (size_t i = 0; i < json_array_size(notices); i++) {
+	for (size_t i = 0; !muted && i < json_array_size(notices); i++) {
 		if (add_if_new(printed, json_array_get(notices, i)))
 			notice("%s", json_string_value(json_array_get(notices, i)));
 	}

@@ -12,4 +12,7 @@ __printf(2, 3) void notices_add(json_t *notices, const char *format, ...);
 /* Prints those that this process has not printed yet. */
 void notices_print(const json_t *notices);
 
+/* From now on notices go only into results. */
+void notices_mute(void);
+
 #endif
