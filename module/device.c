@@ -8,6 +8,8 @@
 
 #include "clock.h"
 #include "device.h"
+#include "dma_channels.h"
+#include "dma_quarantine.h"
 #include "pci.h"
 #include "session.h"
 
@@ -62,6 +64,7 @@ static int kaliper_release(struct inode *inode, struct file *file)
 	down_read(&kaliper_calls);
 	kaliper_session_close(&state->session);
 	up_read(&kaliper_calls);
+	kaliper_channels_unpark();
 	mutex_destroy(&state->lock);
 	kfree(state);
 	return 0;
@@ -99,6 +102,7 @@ static int __init kaliper_init(void)
 static void __exit kaliper_exit(void)
 {
 	misc_deregister(&kaliper_device);
+	kaliper_quarantine_exit();
 	kaliper_pci_unregister();
 }
 

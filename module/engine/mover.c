@@ -13,8 +13,15 @@ int kaliper_mover_plan(struct kaliper_job *job, int param)
 
 int kaliper_mover_open(struct kaliper_job *job, int param, struct kaliper_mover *mover)
 {
+	const struct kaliper_dma_use use = { .engine_param = param,
+					     .op_param = -1,
+					     .channels_param = -1,
+					     .channels = 1,
+					     .depth = 1,
+					     .wait = KALIPER_DMA_POLL };
+
 	if (job->arg[param] == KALIPER_OTHER)
-		return kaliper_dma_open(job, param, &mover->dma);
+		return kaliper_dma_open(job, &use, &mover->dma);
 	return kaliper_stream_setup(job, param, LOOP_COPY, &mover->stream);
 }
 
@@ -32,7 +39,10 @@ u64 kaliper_mover_align(const struct kaliper_mover *mover)
 int kaliper_mover_map(struct kaliper_lane *lane, struct kaliper_mover *mover,
 		      const struct kaliper_copy *copy)
 {
-	return mover->dma ? kaliper_dma_map(lane, mover->dma, copy) : 0;
+	if (!mover->dma)
+		return 0;
+	mover->transfer = (struct kaliper_transfer){ .copy = *copy };
+	return kaliper_dma_map(lane, mover->dma, &mover->transfer);
 }
 
 int kaliper_mover_run(struct kaliper_lane *lane, struct kaliper_mover *mover,
@@ -42,7 +52,8 @@ int kaliper_mover_run(struct kaliper_lane *lane, struct kaliper_mover *mover,
 	int err;
 
 	if (mover->dma)
-		return kaliper_dma_run(lane, mover->dma);
+		return kaliper_dma_start(lane, mover->dma, &mover->transfer) ?:
+			       kaliper_dma_wait(lane, mover->dma);
 	err = kaliper_stream_copy(lane, mover->stream, copy->to->memory + copy->to_offset,
 				  copy->from->memory + copy->from_offset, copy->bytes, device);
 	if (device)

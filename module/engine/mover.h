@@ -16,6 +16,7 @@
 struct kaliper_mover {
 	const struct loop_stream *stream;
 	struct kaliper_dma *dma;
+	struct kaliper_transfer transfer;
 };
 
 /* Shapes the job for the engine: a channel's driver cannot be called masked. */

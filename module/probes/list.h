@@ -16,6 +16,7 @@
 	each(barrier)		\
 	each(rma)		\
 	each(tasks)		\
+	each(dma)		\
 	each(offload)
 /* clang-format on */
 
