@@ -122,7 +122,7 @@ bool kaliper_barrier_poll(const struct kaliper_barrier *barrier, struct kaliper_
 	while (seat->step < seat->steps) {
 		const u64 *await = seat->script[seat->step].await;
 
-		if (await && !arch_poll(await, seat->round, 1))
+		if (await && !kaliper_reached(await, seat->round))
 			return false;
 		enter_step(seat, seat->step + 1);
 	}

@@ -15,9 +15,8 @@
 
 #define GROW_BATCH 64
 #define PAUSE_NODES 4096
-#define WALKERS 16
-#define WARM_LAPS 4
-#define WARM_CACHES 3
+#define WALKERS 32
+#define WARM_LAPS 3
 
 static u64 node_offset(const struct kaliper_chain_shape *shape, u64 node)
 {
@@ -209,10 +208,9 @@ int kaliper_chain_prepare(struct kaliper_lane *lane, struct kaliper_chain *chain
 		return 0;
 	}
 
-	/* Replacement takes several laps to settle; far past the cache, evicting is enough. */
-	warm_nodes = min(WARM_LAPS * chain->nodes, WARM_CACHES * cached_nodes);
-	if (chain->nodes >= 8 * cached_nodes)
-		warm_nodes = cached_nodes;
+	/* What fits the cache takes several laps to settle in; the rest need only evict. */
+	warm_nodes = chain->nodes > cached_nodes ? cached_nodes :
+						   min(WARM_LAPS * chain->nodes, 2 * cached_nodes);
 	return warm(lane, chain, DIV_ROUND_UP(warm_nodes * chain->landmark_count, chain->nodes));
 }
 

@@ -21,7 +21,7 @@ struct kaliper_lane {
 
 	/* The rest is the engine's. */
 	enum kaliper_quiet quiet;
-	bool vector_held;
+	bool vector_held, relaxed;
 	unsigned int polls; /* of a flag, between looks at the clock */
 	u64 deadline, last_check, seen_progress;
 	unsigned int phase;

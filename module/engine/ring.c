@@ -49,6 +49,15 @@ int kaliper_ring_await_room(struct kaliper_lane *lane, struct kaliper_ring_end *
 	return err;
 }
 
+int kaliper_ring_await_batch(struct kaliper_lane *lane, const struct kaliper_ring_end *end,
+			     u64 coming)
+{
+	u64 last = end->sequence + min(coming, report_gap(end));
+	const struct kaliper_slot *slot = end->first + (last - 1) % end->slots * end->slot_size;
+
+	return kaliper_spin_until(lane, &slot->sequence, last);
+}
+
 void kaliper_ring_report(struct kaliper_ring_end *end)
 {
 	/* Release: the slots are read before the sender may write them again. */
@@ -56,11 +65,4 @@ void kaliper_ring_report(struct kaliper_ring_end *end)
 	if (end->device)
 		arch_fence();
 	end->due += report_gap(end);
-}
-
-int kaliper_ring_out_of_order(struct kaliper_lane *lane, const struct kaliper_ring_end *end)
-{
-	return kaliper_fail(lane->job, -EIO, NULL,
-			    "verification failed: the ring is out of order at message %llu",
-			    end->sequence);
 }

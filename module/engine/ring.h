@@ -37,14 +37,34 @@ void kaliper_ring_reset(const struct kaliper_job *job, const struct kaliper_view
 			struct kaliper_ring_end *receiver);
 
 int kaliper_ring_await_room(struct kaliper_lane *lane, struct kaliper_ring_end *end);
+
+/*
+ * For a receiver that finds the ring empty with @coming messages still due: lets
+ * the sender get ahead, since following at its heels takes each line from it twice.
+ */
+int kaliper_ring_await_batch(struct kaliper_lane *lane, const struct kaliper_ring_end *end,
+			     u64 coming);
+
 void kaliper_ring_report(struct kaliper_ring_end *end);
-int kaliper_ring_out_of_order(struct kaliper_lane *lane, const struct kaliper_ring_end *end);
+
+static inline int kaliper_ring_out_of_order(struct kaliper_lane *lane,
+					    const struct kaliper_ring_end *end)
+{
+	return kaliper_fail(lane->job, -EIO, NULL,
+			    "verification failed: the ring is out of order at message %llu",
+			    end->sequence);
+}
 
 static __always_inline void kaliper_ring_advance(struct kaliper_ring_end *end)
 {
 	end->slot += end->slot_size;
 	if (end->slot == end->end)
 		end->slot = end->first;
+}
+
+static __always_inline bool kaliper_ring_is_empty(const struct kaliper_ring_end *end)
+{
+	return READ_ONCE(((const struct kaliper_slot *)end->slot)->sequence) <= end->sequence;
 }
 
 static __always_inline int kaliper_ring_send(struct kaliper_lane *lane,
@@ -59,6 +79,7 @@ static __always_inline int kaliper_ring_send(struct kaliper_lane *lane,
 		if (err)
 			return err;
 	}
+#pragma GCC unroll 7
 	for (unsigned int i = 0; i < count; i++)
 		WRITE_ONCE(slot->words[i], words[i]);
 	/* Write-combining memory neither keeps stores in order nor hurries them. */
@@ -83,6 +104,7 @@ static __always_inline int kaliper_ring_receive(struct kaliper_lane *lane,
 		return err;
 	if (unlikely(end->device))
 		arch_fence();
+#pragma GCC unroll 7
 	for (unsigned int i = 0; i < count; i++)
 		words[i] = READ_ONCE(slot->words[i]);
 	if (unlikely(READ_ONCE(slot->sequence) != end->sequence))

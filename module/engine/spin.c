@@ -77,7 +77,7 @@ int kaliper_spin_slowly(struct kaliper_lane *lane, const u64 *flag, u64 value)
 
 	do {
 		err = kaliper_spin_again(lane);
-	} while (!err && !arch_poll(flag, value, lane->polls));
+	} while (!err && !arch_poll(flag, value, lane->polls, true));
 	return err;
 }
 

@@ -26,9 +26,32 @@ int kaliper_spin_slowly(struct kaliper_lane *lane, const u64 *flag, u64 value);
 static __always_inline int kaliper_spin_until(struct kaliper_lane *lane, const u64 *flag, u64 value)
 {
 	/* The clock is read only after a wait far longer than any that is measured. */
-	if (likely(arch_poll(flag, value, lane->polls)))
+	if (likely(arch_poll(flag, value, lane->polls, lane->relaxed)))
 		return 0;
 	return kaliper_spin_slowly(lane, flag, value);
+}
+
+/* Whether *@flag has reached @value already; it acquires too. */
+static __always_inline bool kaliper_reached(const u64 *flag, u64 value)
+{
+	return arch_poll(flag, value, 1, false);
+}
+
+/*
+ * A pause between polls makes a wait longer on some CPUs and shorter on others,
+ * where eager polls take the line from under its writer. A probe with this
+ * parameter calls kaliper_spin_style() in prepare().
+ */
+#define KALIPER_SPIN_PARAM                                                                       \
+	{                                                                                        \
+		.name = "spin", .help = "how a CPU waits; best tries both and names the winner", \
+		.kind = KALIPER_CHOICE, .words = KALIPER_WORDS("best", "tight", "pause"),        \
+		.rivals = KALIPER_WORDS("tight", "pause"),                                       \
+	}
+
+static inline void kaliper_spin_style(struct kaliper_lane *lane, int param)
+{
+	lane->relaxed = !strcmp(lane->job->word[param], "pause");
 }
 
 /* The longest delay that a parameter may ask for. */

@@ -8,7 +8,8 @@ enum {
 	LATE,
 	LATE_CPU,
 	DELAY,
-	POLLS
+	POLLS,
+	SPIN
 };
 enum late {
 	ON_TIME,
@@ -58,6 +59,7 @@ static const struct kaliper_param params[] = {
 		.kind = KALIPER_NUMBER,
 		.max = 1024,
 	},
+	[SPIN] = KALIPER_SPIN_PARAM,
 	{},
 };
 
@@ -114,6 +116,12 @@ static int barrier_plan(struct kaliper_job *job)
 	}
 	job->controlled = late != ON_TIME;
 	job->long_steps = job->controlled && job->arg[DELAY] != KALIPER_OTHER;
+	return 0;
+}
+
+static int barrier_prepare(struct kaliper_lane *lane)
+{
+	kaliper_spin_style(lane, SPIN);
 	return 0;
 }
 
@@ -224,6 +232,7 @@ const struct kaliper_probe kaliper_probe_barrier = {
 	.state_size = sizeof(struct kaliper_barrier),
 	.lane_state_size = sizeof(struct attendance),
 	.plan = barrier_plan,
+	.prepare = barrier_prepare,
 	.reset = barrier_reset,
 	.window = barrier_window,
 	.control = barrier_control,

@@ -13,7 +13,8 @@ enum {
 	PASSES,
 	DEPTH,
 	CHANNEL_AT,
-	BUFFER_AT
+	BUFFER_AT,
+	SPIN
 };
 enum test {
 	RTT,
@@ -97,6 +98,7 @@ static const struct kaliper_param params[] = {
 		.kind = KALIPER_PLACE,
 		.words = KALIPER_WORDS("initiator", "peer"),
 	},
+	[SPIN] = KALIPER_SPIN_PARAM,
 	{},
 };
 
@@ -162,6 +164,12 @@ static int ring_plan(struct kaliper_job *job)
 	return 0;
 }
 
+static int ring_prepare(struct kaliper_lane *lane)
+{
+	kaliper_spin_style(lane, SPIN);
+	return 0;
+}
+
 static void ring_reset(struct kaliper_job *job)
 {
 	struct side *initiator = job->lanes[0].state, *peer = job->lanes[1].state;
@@ -184,8 +192,9 @@ static int wrong_data(struct kaliper_lane *lane, u64 message)
 static __always_inline int send_message(struct kaliper_lane *lane, struct kaliper_ring_end *out,
 					unsigned int count, u64 salt)
 {
-	u64 words[KALIPER_RING_WORDS];
+	u64 words[KALIPER_RING_WORDS] = {};
 
+#pragma GCC unroll 7
 	for (unsigned int i = 0; i < count; i++)
 		words[i] = (out->sequence + 1) * KALIPER_GOLDEN + i + salt;
 	return kaliper_ring_send(lane, out, words, count);
@@ -194,11 +203,12 @@ static __always_inline int send_message(struct kaliper_lane *lane, struct kalipe
 static __always_inline int check_message(struct kaliper_lane *lane, struct kaliper_ring_end *in,
 					 unsigned int count)
 {
-	u64 words[KALIPER_RING_WORDS], difference = 0;
+	u64 words[KALIPER_RING_WORDS] = {}, difference = 0;
 	int err = kaliper_ring_receive(lane, in, words, count);
 
 	if (err)
 		return err;
+#pragma GCC unroll 7
 	for (unsigned int i = 0; i < count; i++)
 		difference |= words[i] ^ (in->sequence * KALIPER_GOLDEN + i);
 	return unlikely(difference) ? wrong_data(lane, in->sequence) : 0;
@@ -207,7 +217,7 @@ static __always_inline int check_message(struct kaliper_lane *lane, struct kalip
 static __always_inline int echo_message(struct kaliper_lane *lane, struct side *side,
 					unsigned int count)
 {
-	u64 words[KALIPER_RING_WORDS];
+	u64 words[KALIPER_RING_WORDS] = {};
 
 	return kaliper_ring_receive(lane, &side->in, words, count) ?:
 		       kaliper_ring_send(lane, &side->out, words, count);
@@ -224,8 +234,11 @@ static __always_inline int pass_messages(struct kaliper_lane *lane, u64 steps, u
 		while (!err && steps--)
 			err = send_message(lane, &side->out, count, salt);
 	} else if (streams) {
-		while (!err && steps--)
-			err = check_message(lane, &side->in, count);
+		for (; !err && steps; steps--) {
+			if (kaliper_ring_is_empty(&side->in))
+				err = kaliper_ring_await_batch(lane, &side->in, steps);
+			err = err ?: check_message(lane, &side->in, count);
+		}
 	} else if (!lane->index) {
 		while (!err && steps--)
 			err = send_message(lane, &side->out, count, salt) ?:
@@ -356,6 +369,7 @@ const struct kaliper_probe kaliper_probe_ring = {
 	.flags = KALIPER_VERIFIES | KALIPER_DEVICE_SAFE,
 	.lane_state_size = sizeof(struct side),
 	.plan = ring_plan,
+	.prepare = ring_prepare,
 	.reset = ring_reset,
 	.window = ring_window,
 	.control = ring_control,

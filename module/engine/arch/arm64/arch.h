@@ -36,22 +36,25 @@ static inline u64 arch_clock_hz(void)
 	return hz;
 }
 
+/* clang-format off */
+#define POLL(name, rest)							\
+	asm volatile(TIMED(name, "1: ldar %[seen], [%[flag]]\n"			\
+				 "cmp %[seen], %[value]\nb.hs 2f\n" rest	\
+				 "subs %[tries], %[tries], #1\nb.ne 1b\n2:\n")	\
+		     : [tries] "+&r"(tries), [seen] "=&r"(seen)			\
+		     : [flag] "r"(flag), [value] "r"(value) : "cc", "memory")
+/* clang-format on */
+
 /* Whether *@flag reached @value within @tries loads, each of which acquires. */
-static __always_inline bool arch_poll(const u64 *flag, u64 value, u64 tries)
+static __always_inline bool arch_poll(const u64 *flag, u64 value, u64 tries, bool relaxed)
 {
 	u64 seen;
 
-	/* clang-format off */
-	asm volatile(TIMED(poll,
-			   "1: ldar %[seen], [%[flag]]\n"
-			   "cmp %[seen], %[value]\n"
-			   "b.hs 2f\n"
-			   "subs %[tries], %[tries], #1\n"
-			   "b.ne 1b\n"
-			   "2:\n")
-		     : [tries] "+&r"(tries), [seen] "=&r"(seen)
-		     : [flag] "r"(flag), [value] "r"(value) : "cc", "memory");
-	/* clang-format on */
+	/* YIELD does nothing on most cores, and WFE could sleep past the deadline. */
+	if (relaxed)
+		POLL(poll_relaxed, "isb\n");
+	else
+		POLL(poll, "");
 	return tries;
 }
 

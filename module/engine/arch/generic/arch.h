@@ -23,7 +23,7 @@ static inline u64 arch_clock_hz(void)
 	return NSEC_PER_SEC;
 }
 
-static __always_inline bool arch_poll(const u64 *flag, u64 value, u64 tries)
+static __always_inline bool arch_poll(const u64 *flag, u64 value, u64 tries, bool relaxed)
 {
 	/* Acquire: what was written before the flag was raised is seen after it. */
 	while (tries && smp_load_acquire(flag) < value)

@@ -32,22 +32,20 @@ static inline u64 arch_clock_hz(void)
 	return 0;
 }
 
-/*
- * Whether *@flag reached @value within @tries loads, each of which acquires.
- * There is no PAUSE: it takes longer than a line's transfer, and a hypervisor
- * may answer it with an exit.
- */
-static __always_inline bool arch_poll(const u64 *flag, u64 value, u64 tries)
+/* clang-format off */
+#define POLL(name, rest)							\
+	asm volatile(TIMED(name, "1: cmp %[value], (%[flag])\n"			\
+				 "jae 2f\n" rest "dec %[tries]\njnz 1b\n2:\n")	\
+		     : [tries] "+&r"(tries) : [flag] "r"(flag), [value] "r"(value) : "cc", "memory")
+/* clang-format on */
+
+/* Whether *@flag reached @value within @tries loads, each of which acquires. */
+static __always_inline bool arch_poll(const u64 *flag, u64 value, u64 tries, bool relaxed)
 {
-	/* clang-format off */
-	asm volatile(TIMED(poll,
-			   "1: cmp %[value], (%[flag])\n"
-			   "jae 2f\n"
-			   "dec %[tries]\n"
-			   "jnz 1b\n"
-			   "2:\n")
-		     : [tries] "+&r"(tries) : [flag] "r"(flag), [value] "r"(value) : "cc", "memory");
-	/* clang-format on */
+	if (relaxed)
+		POLL(poll_relaxed, "pause\n");
+	else
+		POLL(poll, "");
 	return tries;
 }
 
