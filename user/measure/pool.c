@@ -2,11 +2,15 @@
 #include "measure/pool.h"
 #include "message.h"
 
-/* Which pages a small set gets decides its cache sets and slices, so visits take turns. */
-#define SHIFT_BYTES (1ULL << 20)
-#define SHIFTS 4
+/*
+ * Which pages a small set gets decides its cache sets and slices, so each visit
+ * takes others: from spare room in its region, or from the start of a large one.
+ */
 #define SHIFT_UP_TO (8ULL << 20)
-#define SHIFT_MOST_NEEDS 4
+#define SHIFT_LEAST (64ULL << 10)
+#define SHIFTS 16
+#define SHIFT_SPARE (10ULL << 20)
+#define SHIFT_RANGE (64ULL << 20)
 
 struct pool_entry {
 	u32 need;
@@ -51,6 +55,26 @@ static void release(struct pool *pool, struct pool_entry *entry)
 	entry->region.id = 0;
 }
 
+static u64 shift_step(u64 size)
+{
+	return max(1ULL << order_base_2(size), SHIFT_LEAST);
+}
+
+static u64 spare_room(const struct kaliper_alloc *region, u32 needs)
+{
+	if (region->size > SHIFT_UP_TO || region->device[0] ||
+	    region->contiguous == KALIPER_CONTIGUOUS_YES)
+		return 0;
+	return min((SHIFTS - 1) * shift_step(region->size), SHIFT_SPARE / needs);
+}
+
+static u64 shifted_offset(const struct kaliper_alloc *region, u64 size, u32 visit)
+{
+	u64 room = min(region->size - size, SHIFT_RANGE), step = shift_step(size);
+
+	return size > SHIFT_UP_TO || region->device[0] ? 0 : visit % (room / step + 1) * step;
+}
+
 void pool_expect(struct pool *pool, const struct sweep *sweep)
 {
 	for (size_t i = 0; i < pool->count; i++)
@@ -64,10 +88,7 @@ void pool_expect(struct pool *pool, const struct sweep *sweep)
 		for (u32 i = 0; i < job.setup.needed; i++) {
 			const struct kaliper_alloc *region = &job.regions[i];
 			struct pool_entry *entry = entry_for(pool, i, region);
-			bool shifts = region->size <= SHIFT_UP_TO && !region->device[0] &&
-				      job.setup.needed <= SHIFT_MOST_NEEDS &&
-				      region->contiguous != KALIPER_CONTIGUOUS_YES;
-			u64 size = region->size + (shifts ? (SHIFTS - 1) * SHIFT_BYTES : 0);
+			u64 size = region->size + spare_room(region, job.setup.needed);
 
 			entry->wanted = max(entry->wanted, size);
 		}
@@ -127,9 +148,7 @@ static int provide(struct pool *pool, struct job *job, u32 visit, bool exact)
 		entry->last_use = pool->uses;
 		job->regions[i] = entry->region;
 		need->id = entry->region.id;
-		need->offset = visit % SHIFTS * SHIFT_BYTES;
-		if (need->size > SHIFT_UP_TO || need->offset + need->size > entry->region.size)
-			need->offset = 0;
+		need->offset = shifted_offset(&entry->region, need->size, visit);
 	}
 	return 0;
 }

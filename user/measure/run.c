@@ -33,7 +33,7 @@ const struct option_spec run_options[] = {
 		.name = "time",
 		.metavar = "SECONDS",
 		.help = "or until it has taken this long",
-		.fallback = "50ms",
+		.fallback = "70ms",
 	},
 	{
 		.name = "timeout",
@@ -73,6 +73,7 @@ static int parse_settings(struct settings *settings, const struct invocation *ca
 
 	if (status)
 		return status;
+	settings->time_given = option_given(call, "time");
 	settings->timeout_ms = timeout / NSEC_PER_MSEC;
 	settings->precision = strtod(precision, &end) / 100;
 	if (end[strspn(end, " %")] || !(settings->precision > 0 && settings->precision <= 1))

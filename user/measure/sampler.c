@@ -10,6 +10,11 @@
 
 /* Visits that all fall within a shorter time share too much of their noise. */
 #define SHORTEST_RUN_NS (40 * NSEC_PER_MSEC)
+#define PATIENT_SWEEP_NS (600 * NSEC_PER_MSEC)
+#define LEAST_POINT_NS (10 * NSEC_PER_MSEC)
+#define CHEAP_VISITS 24
+#define CHEAP_VISIT_NS (2 * NSEC_PER_MSEC)
+#define HOPELESS_CAPS 8
 #define CLOCK_WARMING_NS (20 * NSEC_PER_MSEC)
 /* Preparing a larger set warms the clock by itself. */
 #define CLOCK_WARMING_BYTES (16 << 20)
@@ -150,6 +155,25 @@ static void visit_trials(struct sampler *sampler, struct point *point)
 	}
 }
 
+/*
+ * By default a long sweep does not spend its time on points that the cap would not
+ * make stable, such as those at the edge of a shared cache. An interval narrows
+ * with the root of the time.
+ */
+static bool is_hopeless(const struct sweep *sweep, const struct point *point)
+{
+	const struct settings *settings = &sweep->settings;
+	double excess = stats_margin(tally_interval(point->trials->tally, METRIC_NS)) /
+			settings->precision;
+
+	/* Until there are many visits, a few odd ones make the interval look worse than it is. */
+	if (point->visits < CHEAP_VISITS && point->spent < point->visits * CHEAP_VISIT_NS)
+		return false;
+	return !settings->time_given &&
+	       point->spent >= max_t(u64, PATIENT_SWEEP_NS / sweep->count, LEAST_POINT_NS) &&
+	       (double)point->spent * excess * excess > HOPELESS_CAPS * (double)settings->time_cap;
+}
+
 static void visit_point(struct sampler *sampler, struct point *point)
 {
 	const struct settings *settings = &sampler->sweep->settings;
@@ -166,6 +190,7 @@ static void visit_point(struct sampler *sampler, struct point *point)
 	point->spent += point->visits++ && !racing ? now - start : 0;
 	if (point->visits >= FEWEST_VISITS && point->trial_count == 1)
 		point->done = point->spent >= settings->time_cap ||
+			      is_hopeless(sampler->sweep, point) ||
 			      (now - sampler->start >= SHORTEST_RUN_NS &&
 			       tally_stable(point->trials->tally, settings->precision));
 }

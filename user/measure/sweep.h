@@ -15,6 +15,7 @@ struct settings {
 	u64 seed;
 	double precision; /* as a fraction */
 	u64 time_cap; /* ns for each point */
+	bool time_given;
 	u32 timeout_ms;
 };
 

@@ -4,8 +4,14 @@
 #include "message.h"
 #include "report/value.h"
 
-/* Slow windows end a visit sooner, since more visits tell more than longer ones. */
-#define VISIT_LIMIT_US 2000
+/*
+ * More visits tell more than longer ones, so a visit samples only briefly, unless
+ * preparing it took so long that more windows are cheap.
+ */
+#define BRIEFEST_US 700
+#define PREPARE_SHARE 4
+#define LONGEST_US 100000
+#define VISIT_WINDOWS 16
 
 static void record_facts(json_t *facts, const struct kaliper_finish *finish)
 {
@@ -71,27 +77,31 @@ static void record_regions(json_t *facts, const struct job *job)
 	json_decref(found);
 }
 
-/* Adds the time since *@mark to a stage. */
-static void end_stage(struct tally *tally, enum stage stage, u64 *mark)
+/* Adds the time since *@mark to a stage, and returns it. */
+static u64 end_stage(struct tally *tally, enum stage stage, u64 *mark)
 {
-	u64 now = ktime_get_raw_ns();
+	u64 took = ktime_get_raw_ns() - *mark;
 
-	tally->stages[stage] += (double)(now - *mark);
-	*mark = now;
+	tally->stages[stage] += (double)took;
+	*mark += took;
+	return took;
 }
 
 static int sample(struct backend *backend, const struct sweep *sweep, const struct job *job,
-		  struct tally *tally, struct kaliper_error *error)
+		  u64 prepare_ns, struct tally *tally, struct kaliper_error *error)
 {
 	static u64 trips[KALIPER_MAX_TRIPS];
 	u32 kinds = job->setup.controlled ? 2 : 1, lanes = job->setup.lanes;
 	struct kaliper_sample *samples =
 		must(calloc((size_t)kinds * VISIT_WINDOWS * lanes, sizeof(*samples)));
-	struct kaliper_run run = { .samples = (uintptr_t)samples,
-				   .trips = (uintptr_t)trips,
-				   .windows = kinds * VISIT_WINDOWS,
-				   .trip_room = KALIPER_MAX_TRIPS,
-				   .limit_us = kinds * VISIT_LIMIT_US };
+	struct kaliper_run run = {
+		.samples = (uintptr_t)samples,
+		.trips = (uintptr_t)trips,
+		.windows = kinds * VISIT_WINDOWS,
+		.trip_room = KALIPER_MAX_TRIPS,
+		.limit_us = kinds * clamp_t(u64, prepare_ns / NSEC_PER_USEC / PREPARE_SHARE,
+					    BRIEFEST_US, LONGEST_US)
+	};
 	struct kaliper_finish finish = {};
 	u64 mark = ktime_get_raw_ns();
 	int err = backend_call(backend, KALIPER_RUN, &run), verdict;
@@ -115,7 +125,7 @@ static int sample(struct backend *backend, const struct sweep *sweep, const stru
 int visit(struct pool *pool, const struct sweep *sweep, const struct point *point,
 	  struct trial *trial, struct kaliper_error *error)
 {
-	u64 mark = ktime_get_raw_ns();
+	u64 mark = ktime_get_raw_ns(), prepare_ns;
 	struct job job;
 	int err;
 
@@ -123,9 +133,9 @@ int visit(struct pool *pool, const struct sweep *sweep, const struct point *poin
 	err = job_plan(&job, sweep, point, trial->rival) ?: pool_provide(pool, &job, point->visits);
 	end_stage(trial->tally, STAGE_ALLOCATE, &mark);
 	err = err ?: backend_call(pool->backend, KALIPER_SETUP, &job.setup);
-	end_stage(trial->tally, STAGE_PREPARE, &mark);
+	prepare_ns = end_stage(trial->tally, STAGE_PREPARE, &mark);
 	*error = job.setup.error;
-	err = err ?: sample(pool->backend, sweep, &job, trial->tally, error);
+	err = err ?: sample(pool->backend, sweep, &job, prepare_ns, trial->tally, error);
 	job_free(&job);
 	return err;
 }

@@ -4,9 +4,6 @@
 
 #include "measure/pool.h"
 
-/* Windows of each kind in one visit. */
-#define VISIT_WINDOWS 8
-
 /*
  * Runs one job for @trial and, if it verifies, adds it to the trial's tally.
  * Returns 0 or a negative errno, with @error.

@@ -9,6 +9,8 @@
 #include "region.h"
 
 #define TOUCH_PIECE (2 << 20)
+#define HELPER_BYTES (8 << 20)
+#define MAX_HELPERS 7
 
 struct host_memory {
 	void *reserved; /* with unmapped margins, which keep the region a mapping of its own */
@@ -57,16 +59,44 @@ static int check_request(struct kaliper_alloc *request, u64 size)
 	return 0;
 }
 
-static int populate(const struct kaliper_region *region)
+struct faulting {
+	const struct kaliper_region *region;
+	u64 next; /* the offset of the first piece that nobody has taken */
+};
+
+static void *fault_pieces(void *arg)
 {
+	struct faulting *faulting = arg;
+	const struct kaliper_region *region = faulting->region;
 	u64 page = PAGE_SIZE;
 
-	for (u64 at = 0; at < region->size; at += page) {
-		if (at % TOUCH_PIECE == 0 && host_interrupted())
-			return -EINTR;
-		WRITE_ONCE(*(u8 *)(region->memory + at), 0);
+	while (!host_interrupted()) {
+		u64 start = __atomic_fetch_add(&faulting->next, TOUCH_PIECE, __ATOMIC_RELAXED);
+
+		if (start >= region->size)
+			break;
+		for (u64 at = start; at < min(start + TOUCH_PIECE, region->size); at += page)
+			WRITE_ONCE(*(u8 *)(region->memory + at), 0);
 	}
-	return 0;
+	return NULL;
+}
+
+/* Zeroing new pages is most of a large run's set-up, and one core cannot fill the memory bus. */
+static int populate(const struct kaliper_region *region)
+{
+	u64 wanted = min_t(u64, hwloc_bitmap_weight(topology_allowed()) - 1,
+			   region->size / HELPER_BYTES);
+	struct faulting faulting = { .region = region };
+	pthread_t helpers[MAX_HELPERS];
+	u64 count = 0;
+
+	while (count < min_t(u64, wanted, MAX_HELPERS) &&
+	       !pthread_create(&helpers[count], NULL, fault_pieces, &faulting))
+		count++;
+	fault_pieces(&faulting);
+	while (count)
+		pthread_join(helpers[--count], NULL);
+	return host_interrupted() ? -EINTR : 0;
 }
 
 /* Preferred and then checked, since a strict binding would end in the OOM killer. */
