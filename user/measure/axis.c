@@ -63,6 +63,17 @@ static int refuse_word(const struct kaliper_param *param, const char *word, cons
 	return fail(STATUS_USAGE, "--%s: %s", param->name, problem);
 }
 
+/* In the units that people type; the engine's own check has only bytes and ns. */
+static int refuse_number(const struct kaliper_param *param, u64 number)
+{
+	char typed[NUMBER_MAX], least[NUMBER_MAX], most[NUMBER_MAX];
+
+	return fail(STATUS_USAGE, "--%s: %s is outside %s to %s", param->name,
+		    number_spell(typed, number, param->kind),
+		    number_spell(least, param->min, param->kind),
+		    number_spell(most, param->max, param->kind));
+}
+
 int axis_add(struct axis *axis, const char *word, u64 number)
 {
 	struct kaliper_value value = { .number = number };
@@ -71,6 +82,8 @@ int axis_add(struct axis *axis, const char *word, u64 number)
 
 	if (word && strlen(word) >= sizeof(value.word))
 		return fail(STATUS_USAGE, "--%s: '%.40s' is too long", axis->param->name, word);
+	if (!word && (number < axis->param->min || number > axis->param->max))
+		return refuse_number(axis->param, number);
 	kaliper_set_text(value.name, axis->param->name);
 	kaliper_set_text(value.word, word ?: "");
 	if (kaliper_param_check(axis->param, &value, &checked, &error))
@@ -137,8 +150,30 @@ static int add_place(struct axis *axis, const char *item, const struct axis_cont
 	if (context->backend->fd < 0)
 		return fail(STATUS_USAGE, "--%s: device memory needs kernel mode",
 			    axis->param->name);
+	snprintf(text, sizeof(text), PLACE_DEVICES "/%s", place.device);
+	if (context->backend->info.features & KALIPER_HAS_PCI && access(text, F_OK))
+		return fail(STATUS_USAGE,
+			    "--%s: %s is not bound to the kaliper driver; see its driver_override",
+			    axis->param->name, place.device);
 	snprintf(text, sizeof(text), "pci:%s/bar%u", place.device, place.bar);
 	return axis_add(axis, text, 0);
+}
+
+static int add_nodes(struct axis *axis, const struct axis_context *context)
+{
+	hwloc_const_nodeset_t nodes = hwloc_topology_get_topology_nodeset(topology());
+	int status = STATUS_OK;
+
+	for (int node = -1; !status && (node = hwloc_bitmap_next(nodes, node)) >= 0;) {
+		char text[NUMBER_MAX];
+
+		if (!topology_node_has_memory(node))
+			continue;
+		number_spell(text, node, KALIPER_LANE);
+		status = axis->param->kind == KALIPER_PLACE ? add_place(axis, text, context) :
+							      axis_add(axis, NULL, node);
+	}
+	return status;
 }
 
 static int add_all(struct axis *axis, const struct axis_context *context)
@@ -151,12 +186,8 @@ static int add_all(struct axis *axis, const struct axis_context *context)
 	if (param->kind == KALIPER_LANE) {
 		for (u32 lane = 0; !status && lane < context->cpu_count; lane++)
 			status = axis_add(axis, NULL, lane);
-	} else if (param == &common_params[AXIS_NODE]) {
-		hwloc_const_nodeset_t nodes = hwloc_topology_get_topology_nodeset(topology());
-
-		for (int node = -1; !status && (node = hwloc_bitmap_next(nodes, node)) >= 0;)
-			status = topology_node_has_memory(node) ? axis_add(axis, NULL, node) :
-								  STATUS_OK;
+	} else if (param == &common_params[AXIS_NODE] || param == &common_params[AXIS_MEM]) {
+		status = add_nodes(axis, context);
 	} else if (kaliper_param_is_number(param)) {
 		status = add_numbers(axis, "all", context);
 	} else {

@@ -44,9 +44,16 @@ static u64 unit_factor(const char *suffix, enum kaliper_param_kind kind)
 		return 0;
 	suffix += !!prefix;
 	if (*suffix && (kind != KALIPER_SIZE ||
-			(strcasecmp(suffix, "B") && (!prefix || strcasecmp(suffix, "iB")))))
+			(strcasecmp(suffix, "B") && (!prefix || (strcasecmp(suffix, "iB") && strcasecmp(suffix, "i"))))))
 		return 0;
 	return prefix ? 1ULL << (10 * (prefix - prefixes + 1)) : 1;
+}
+
+static const char *unknown_unit(enum kaliper_param_kind kind)
+{
+	if (kind == KALIPER_TIME)
+		return "has a unit other than ns, us, ms or s";
+	return kind == KALIPER_SIZE ? "has a unit other than B, K, M, G or T" : "is not a number";
 }
 
 bool number_starts_with_unit(const char *text)
@@ -94,7 +101,7 @@ const char *number_parse(const char *text, enum kaliper_param_kind kind,
 	value = strtold(text, &end);
 	factor = unit_factor(end + strspn(end, " "), kind);
 	if (!factor)
-		return *end == '-' ? "is not a range; write one as 4K..1G" : "has an unknown unit";
+		return strchr(end, '-') ? "is not a range; write one as A..B" : unknown_unit(kind);
 	if (factor == 1 && value != floorl(value))
 		return "is not a whole number";
 	value = roundl(value * factor);
@@ -191,7 +198,9 @@ const char *range_parse(const char *text, const struct kaliper_param *param,
 	if (last) {
 		*last = '\0';
 		last += 2;
-		problem = parse_steps(last, param->kind, names, &range);
+		/* 1...5G could end at 5G, or at half a G. */
+		problem = *last == '.' ? "has three dots; write a range as A..B" :
+					 parse_steps(last, param->kind, names, &range);
 	} else if (dash && (param->kind == KALIPER_NUMBER || param->kind == KALIPER_LANE)) {
 		*dash = '\0';
 		last = dash + 1;
@@ -202,6 +211,8 @@ const char *range_parse(const char *text, const struct kaliper_param *param,
 	problem = problem							      ?:
 			  number_parse(trim(first), param->kind, names, &range.first) ?:
 			  number_parse(trim(last ?: first), param->kind, names, &range.last);
+	if (last && (!*trim(first) || !*trim(last)))
+		problem = "lacks one end of its range";
 	if (!problem)
 		problem = range.first > range.last ? "goes downwards" : expand(&range, list);
 	free(first);

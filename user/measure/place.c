@@ -16,9 +16,13 @@ static bool parse_device(const char *text, struct kaliper_alloc *request)
 			   &used) != 4)
 			return false;
 	}
+	/* sscanf() takes signs too. */
+	if (text[used] || strpbrk(text, "+-") || slot > 31 || function > 7 ||
+	    request->bar >= PLACE_BARS)
+		return false;
 	snprintf(request->device, sizeof(request->device), "%04x:%02x:%02x.%u", domain, bus, slot,
 		 function);
-	return !text[used];
+	return true;
 }
 
 bool place_parse(const char *text, struct kaliper_alloc *request)
@@ -28,7 +32,7 @@ bool place_parse(const char *text, struct kaliper_alloc *request)
 	if (!strncmp(text, "pci:", 4))
 		return parse_device(text + 4, request);
 	if (!strncmp(text, "node", 4))
-		text += text[4] == ':' ? 5 : 4;
+		text += 4 + strspn(text + 4, ": ");
 	if (!isdigit((u8)*text) || strlen(text) > 9)
 		return false;
 	request->node = (int)strtol(text, &end, 10);
