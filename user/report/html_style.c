@@ -72,7 +72,7 @@ const char html_style[] =
 	"tbody td { border-bottom: 1px solid var(--rule) }\n"
 	".text { text-align: left }\n"
 	"td small { display: inline-block; min-width: 4.4em; font-size: .75rem }\n"
-	"tr.unstable { color: var(--warn) }\n"
+	"tr.unstable td:has(small) { color: var(--warn) }\n"
 	"tr.better { color: var(--good) }\n"
 	"tr.worse, tr.failed { color: var(--bad) }\n"
 

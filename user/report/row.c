@@ -14,7 +14,8 @@ const char *cell_format(char *buffer, const json_t *row, const struct column *co
 
 	if (!json_is_number(value) || column->role == ROLE_DETAIL)
 		return value_format(buffer, value, column->unit);
-	if (column->role == ROLE_FIGURE || column->role == ROLE_BOUND)
+	if (column->role == ROLE_FIGURE || column->role == ROLE_BOUND ||
+	    (column->role == ROLE_EVIDENCE && !strcmp(column->unit, "%")))
 		return number_format(buffer, json_number_value(value), column->unit);
 	return setting_format(buffer, json_number_value(value), column->unit);
 }

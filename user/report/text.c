@@ -307,7 +307,7 @@ void text_render(const struct screen *screen, const json_t *document)
 	if (json_is_true(member(document, "interrupted")))
 		screen_line(screen, STYLE_YELLOW, NOTE_INTERRUPTED);
 	if (member(document, "conclusion")) {
-		fputc('\n', screen->out);
+		fputs(json_array_size(member(document, "results")) ? "\n" : "", screen->out);
 		screen_line(screen, STYLE_BOLD, "%s", member_text(document, "conclusion"));
 	}
 	free(machine);
