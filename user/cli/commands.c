@@ -4,7 +4,7 @@
 #include "message.h"
 
 static const struct command *const others[] = {
-	&list_command, &report_command, &compare_command,
+	&info_command, &list_command,	&report_command,     &compare_command,
 	&help_command, &manual_command, &completion_command,
 };
 

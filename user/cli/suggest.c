@@ -37,7 +37,7 @@ void suggestion_offer(struct suggestion *suggestion, const char *word)
 	distance = edit_distance(suggestion->typed, length, word, strlen(word));
 	if (length > 1 && !strncmp(word, suggestion->typed, length))
 		distance = min(distance, 1);
-	if (distance <= 1 + length / 4 &&
+	if (distance <= 1 + length / 5 &&
 	    (!suggestion->nearest || distance < suggestion->distance)) {
 		suggestion->nearest = word;
 		suggestion->distance = distance;

@@ -199,6 +199,11 @@ static int add_all(struct axis *axis, const struct axis_context *context)
 	return status;
 }
 
+static bool needs_module(const struct kaliper_param *param, const char *word)
+{
+	return param == &common_params[AXIS_CACHE] && (!strcmp(word, "wc") || !strcmp(word, "uc"));
+}
+
 static int add_item(struct axis *axis, const char *item, const struct axis_context *context)
 {
 	const struct kaliper_param *param = axis->param;
@@ -209,6 +214,8 @@ static int add_item(struct axis *axis, const char *item, const struct axis_conte
 		*c = (char)tolower((u8)*c);
 	if (!strcmp(word, "all"))
 		status = add_all(axis, context);
+	else if (needs_module(param, word) && context->backend->fd < 0)
+		status = fail(STATUS_USAGE, "--%s: wc and uc need kernel mode", param->name);
 	else if (kaliper_word_index(param->words, word) != KALIPER_OTHER)
 		status = axis_add(axis, word, 0);
 	else if (kaliper_param_is_number(param))

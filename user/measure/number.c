@@ -44,7 +44,8 @@ static u64 unit_factor(const char *suffix, enum kaliper_param_kind kind)
 		return 0;
 	suffix += !!prefix;
 	if (*suffix && (kind != KALIPER_SIZE ||
-			(strcasecmp(suffix, "B") && (!prefix || (strcasecmp(suffix, "iB") && strcasecmp(suffix, "i"))))))
+			(strcasecmp(suffix, "B") &&
+			 (!prefix || (strcasecmp(suffix, "iB") && strcasecmp(suffix, "i"))))))
 		return 0;
 	return prefix ? 1ULL << (10 * (prefix - prefixes + 1)) : 1;
 }
@@ -141,6 +142,23 @@ static const char *append(struct number_list *list, u64 number)
 	return NULL;
 }
 
+/* @whole is kept exact; the steps after it are rounded, but never up to the next doubling. */
+static const char *expand_doubling(const struct range *range, u64 whole, struct number_list *list)
+{
+	const char *problem = append(list, whole);
+
+	for (u64 i = 1; !problem && i < range->per_doubling; i++) {
+		long double exact = whole * exp2l((long double)i / range->per_doubling);
+		u64 granule = exact >= range->granule ? range->granule : 1;
+
+		exact = roundl(exact / granule) * granule;
+		if (exact >= range->last || exact >= 2.0L * whole)
+			break;
+		problem = append(list, (u64)exact);
+	}
+	return problem;
+}
+
 static const char *expand(const struct range *range, struct number_list *list)
 {
 	const char *problem = append(list, range->first);
@@ -151,18 +169,9 @@ static const char *expand(const struct range *range, struct number_list *list)
 			problem = append(list, at + range->step);
 		return problem ?: append(list, range->last);
 	}
-	for (u64 i = !!range->first; !problem; i++) {
-		long double exact = (range->first ?: 1) *
-				    exp2l((long double)i / range->per_doubling);
-		/* Whole doublings are kept exact. */
-		u64 granule = i % range->per_doubling && exact >= range->granule ? range->granule :
-										   1;
-
-		exact = roundl(exact / granule) * granule;
-		if (exact >= range->last)
-			break;
-		problem = append(list, (u64)exact);
-	}
+	for (u64 whole = range->first ?: 1; !problem && whole < range->last;
+	     whole = whole <= U64_MAX / 2 ? 2 * whole : U64_MAX)
+		problem = expand_doubling(range, whole, list);
 	return problem ?: append(list, range->last);
 }
 

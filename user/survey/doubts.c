@@ -56,7 +56,8 @@ static void doubt_machine(json_t *doubts, const json_t *machine)
 			  "run on a real machine");
 	else if (*hypervisor && strcmp(hypervisor, "none"))
 		doubt_add(doubts,
-			  json_sprintf("A %s guest shares its caches and memory", hypervisor),
+			  json_sprintf("Under %s, other guests may share caches and memory",
+				       hypervisor),
 			  "run on the host, or pin the vCPUs");
 	if (*governor && strcmp(governor, "performance"))
 		doubt_add(doubts, json_sprintf("The %s governor varies the clock", governor),

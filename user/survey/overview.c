@@ -56,10 +56,12 @@ static void load_write(FILE *out, const json_t *row)
 		fprintf(out, " (%.0f cycles)", member_number(row, "cycles"));
 }
 
+/* Of the cache above the CPU that the curve was taken on, or 0. */
 static double reported_size(const struct survey *survey, int depth)
 {
-	hwloc_obj_t cache =
-		depth ? topology_cache(survey->steps->sweep->groups.at->cpus[0], depth) : NULL;
+	const struct sweep *sweep = survey->steps[STEP_LATENCY].sweep;
+	hwloc_obj_t cache = sweep && depth ? topology_cache(sweep->groups.at->cpus[0], depth) :
+					     NULL;
 
 	return cache ? (double)cache->attr->cache.size : 0;
 }
@@ -152,7 +154,8 @@ static void tlb_write(FILE *out, const struct survey *survey, int id)
 	found = count ? curve_levels(points, count, levels) : 0;
 	for (i = 0; i + 1 < found && i < TLB_LEVELS; i++) {
 		if (!i)
-			fprintf(out, "%s pages add", setting_text((double)PAGE_SIZE, "B"));
+			fprintf(out, "%s pages add",
+				value_text(member(points->row, "stride"), "B"));
 		fprintf(out, "%s %s ns%s beyond %s", i ? ", and" : "",
 			rough_text(points[levels[i + 1].typical].y - hit), i ? "" : " to a load",
 			setting_text(points[levels[i].last].x, "B"));

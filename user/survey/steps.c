@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the survey runs. Titles name no machine's particulars, as compare joins on them. */
+#include "machine/channels.h"
+#include "machine/sysfs.h"
 #include "machine/topology.h"
 #include "survey/survey.h"
 
@@ -114,42 +116,71 @@ static const struct recipe {
 	},
 };
 
-/* How many nodes have memory that this process may use, and the size of the smallest. */
-static u32 memory_nodes(u64 *smallest)
+static u32 memory_nodes(void)
 {
 	hwloc_obj_t node = NULL;
 	u32 count = 0;
 
-	*smallest = U64_MAX;
-	while ((node = hwloc_get_next_obj_by_type(topology(), HWLOC_OBJ_NUMANODE, node))) {
-		if (!topology_node_has_memory(node->os_index))
-			continue;
-		*smallest = min(*smallest, node->attr->numanode.local_memory);
-		count++;
-	}
+	while ((node = hwloc_get_next_obj_by_type(topology(), HWLOC_OBJ_NUMANODE, node)))
+		count += topology_node_has_memory(node->os_index);
 	return count;
+}
+
+/* What is free on @node, or only holds files. */
+static u64 node_room(hwloc_obj_t node)
+{
+	u64 room = 0;
+
+	if (!hwloc_topology_is_thissystem(topology()))
+		return node->attr->numanode.local_memory;
+	for (const char *const *field = KALIPER_WORDS("MemFree", "Active(file)", "Inactive(file)");
+	     *field; field++) {
+		char *key = text_format("Node %u %s:", node->os_index, *field);
+
+		room += 1024 * sysfs_field(0, key, "/sys/devices/system/node/node%u/meminfo",
+					   node->os_index);
+		free(key);
+	}
+	return room;
+}
+
+/* A set lies on one node, so it has to fit the fullest of those that its step may use. */
+static u64 least_room(const struct survey *survey, const struct recipe *recipe)
+{
+	hwloc_obj_t node = NULL;
+	u64 least = U64_MAX;
+
+	while ((node = hwloc_get_next_obj_by_type(topology(), HWLOC_OBJ_NUMANODE, node))) {
+		bool used = recipe->need == NEEDS_NODES;
+
+		for (u32 i = 0; !used && i < (recipe->cpus ?: survey->cpus.count); i++)
+			used = topology_cpu_memory_node(survey->cpus.cpus[i]) ==
+			       (int)node->os_index;
+		if (used && topology_node_has_memory(node->os_index)) {
+			u64 room = node_room(node);
+
+			least = min(least, room);
+		}
+	}
+	return least;
 }
 
 static bool has_channel(struct backend *backend)
 {
-	struct kaliper_channel channel = {};
+	char *why_none = channels_why_none(backend);
+	bool any = !why_none;
 
-	for (; !backend_call(backend, KALIPER_CHANNEL, &channel); channel.index++) {
-		if (channel.flags & KALIPER_CHANNEL_MEMCPY)
-			return true;
-	}
-	return false;
+	free(why_none);
+	return any;
 }
 
 static bool is_met(struct survey *survey, enum need need)
 {
-	u64 smallest;
-
 	switch (need) {
 	case NEEDS_CPUS:
 		return survey->cpus.count > 1;
 	case NEEDS_NODES:
-		return memory_nodes(&smallest) > 1;
+		return memory_nodes() > 1;
 	case NEEDS_CHANNEL:
 		return has_channel(&survey->run.backend);
 	default:
@@ -160,7 +191,8 @@ static bool is_met(struct survey *survey, enum need need)
 /* @text with PAGE and PAGES spelled out, and with the step's CPUs, as a new string. */
 static char *line_make(const struct survey *survey, const char *text, u32 cpus)
 {
-	u64 most = min(MANY_PAGES * PAGE_SIZE, round_down(survey->run.pool.budget / 2, PAGE_SIZE));
+	u64 most = min(MANY_PAGES * PAGE_SIZE,
+		       round_down(usable_memory(&survey->run.backend) / 2, PAGE_SIZE));
 	struct cpu_group group = { survey->cpus.cpus, cpus ?: survey->cpus.count };
 	char *line, *list = cpu_list_format(&group), first[NUMBER_MAX], last[NUMBER_MAX];
 	size_t size;
@@ -206,10 +238,9 @@ static int step_plan(struct survey *survey, struct step *step, char *line)
 
 int survey_plan(struct survey *survey)
 {
-	u64 *available = &survey->run.backend.info.available, all = *available, smallest;
+	u64 *available = &survey->run.backend.info.available, all = *available;
 	int status = STATUS_OK;
 
-	memory_nodes(&smallest);
 	for (size_t i = 0; !status && i < STEPS; i++) {
 		const struct recipe *recipe = &recipes[i];
 		const char *text = survey->full && recipe->full ? recipe->full : recipe->line;
@@ -217,8 +248,8 @@ int survey_plan(struct survey *survey)
 
 		if (!text || !is_met(survey, recipe->need))
 			continue;
-		/* A matrix puts its whole set on each node in turn. */
-		*available = recipe->need == NEEDS_NODES ? min(all, smallest / 2) : all;
+		if (memory_nodes() > 1)
+			*available = min(all, least_room(survey, recipe));
 		line = line_make(survey, text, recipe->cpus);
 		survey->steps[i].title = recipe->title;
 		status = step_plan(survey, &survey->steps[i], line);
