@@ -11,7 +11,7 @@ MAIN := $(BUILD)/obj/user/main.o
 
 all: tool $(if $(wildcard $(KDIR)/Makefile),module)
 
-tool: $(BUILD)/libkaliper.a $(if $(wildcard user/main.c),$(BUILD)/kaliper)
+tool: $(BUILD)/libkaliper.a $(BUILD)/kaliper
 
 $(BUILD)/kaliper: $(OBJECTS) $(BUILD)/obj/sources
 	$(call step,LD,$(@F)) $(CC) $(TOOL_CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS) $(TOOL_LIBS)

@@ -17,5 +17,12 @@ for part in Kbuild VERSION module uapi "$directory"; do
 	mkdir -p "$output/$(dirname "$part")"
 	cp -rsfT "$ROOT/$part" "$output/$part"
 done
-parallel_make -s -C "$kdir" M="$(realpath "$output/$directory")" \
-	${WERROR:+W=1 KCFLAGS=-Werror} "$@" modules >&2
+parallel_make -s -C "$kdir" M="$(realpath "$output/$directory")" ${WERROR:+W=1} "$@" modules 2>&1 |
+	sed -u "s,$output/,," | tee "$output/log" >&2 || failed=1
+
+# Not -Werror, which would miss sparse, objtool and modpost. Nothing that warned may stay built.
+if [[ ${WERROR:-} ]] && grep -Eiq 'warning:|error:' "$output/log"; then
+	find "$output/$directory" -name '*.o' -delete
+	failed=1
+fi
+exit "${failed:-0}"

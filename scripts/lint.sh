@@ -50,7 +50,7 @@ check shellcheck '\.sh$|^\.ci/run$|/init$' 50 shellcheck --external-sources
 if grep -Eq '^(module|uapi|selftests/provider)/' <<<"$files"; then
 	for arch in amd64 arm64; do
 		echo "  LINT    sparse and W=1, $arch"
-		selftests/guest/compile.sh 6.12 $arch C=1 || failed=1
+		selftests/guest/compile.sh 6.12 $arch C=2 || failed=1
 	done
 fi
 # The rest leaves out what only kbuild can compile.

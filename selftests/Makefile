@@ -15,7 +15,7 @@ KSELFTEST := $(KSRC)/tools/testing/selftests
 TEST_GEN_PROGS := $(basename $(sort $(wildcard $(TESTS:=.c))))
 TEST_PROGS := $(sort $(wildcard $(TESTS:=.sh)))
 # The tests find the tool and their fixtures beside themselves.
-TEST_GEN_FILES := $(if $(wildcard $(TOP)/user/main.c),kaliper) $(if $(wildcard data),data)
+TEST_GEN_FILES := kaliper data
 ifneq ($(and $(KDIR),$(wildcard $(KDIR)/Makefile),$(wildcard provider/Kbuild)),)
 TEST_GEN_FILES += kaliper_test_dma.ko
 endif

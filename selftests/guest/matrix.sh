@@ -17,7 +17,7 @@ step_compile() {
 }
 
 step_clang_tool() {
-	parallel_make -s -C "$ROOT" tool CC=clang BUILD="$BUILD/clang" WERROR=1
+	parallel_make -s -C "$ROOT" tool CC=clang BUILD="$BUILD/clang"
 	"$BUILD/clang/kaliper" "${MEASURE[@]}" --mode user | measured user
 }
 
@@ -45,5 +45,6 @@ step_guests() {
 	if [[ ${KERNEL:-} ]]; then "$HERE/test.sh"; else "$HERE/test.sh" 6.1 6.12 6.12-rt newest clang; fi
 }
 
+export WERROR=1
 "$ROOT/scripts/packages.sh" matrix
 run_steps compile clang_tool abi32 bare guests

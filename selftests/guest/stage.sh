@@ -47,11 +47,12 @@ stage_tests() {
 		TESTS="$tests" KDIR= "$@" >&2
 }
 
-# module_get KERNEL ARCH [SUBDIRECTORY]: builds a module for a guest, and prints its path.
+# module_get KERNEL ARCH [DIRECTORY [KBUILD ARGUMENT...]]: builds a module, and prints its path.
 module_get() {
 	local kernel=$1 arch=$2 directory=${3:-.} output=$BUILD/kbuild-${1##*/}
 
-	kbuild "$kernel" "$arch" "$ROOT/scripts/build-module.sh" "$kernel/build" "$output" "$directory"
+	kbuild "$kernel" "$arch" "$ROOT/scripts/build-module.sh" "$kernel/build" "$output" \
+		"$directory" "${@:4}"
 	echo "$output/$directory"/*.ko
 }
 
