@@ -151,7 +151,7 @@ TEST(a_real_survey_opens_and_fits_one_screen)
 	EXPECT_LE(occurrences(run->out, "\n"), 30);
 	EXPECT_LE(longest_line(run->out), 100U);
 	EXPECT_HAS(run->out, "-L1-");
-	EXPECT_HAS(run->out, "****");
+	EXPECT_HAS(run->out, "\n1.236 |* *  * * * *  *\n");
 	EXPECT_HAS(run->out, "\n! ");
 	run = tool_run("report %s --format json", fixture_path("format-1.json"));
 	EXPECT_TRUE(json_equal(run->json, json_load_file(fixture_path("format-1.json"), 0, NULL)));

@@ -95,8 +95,8 @@ char *row_key(const json_t *row, const struct column_list *columns)
 		const char *name = columns->at[i]->name;
 		const json_t *value = member(row, name);
 
-		if (json_is_number(value))
-			fprintf(out, "%s=%.17g\n", name, json_number_value(value));
+		if (json_is_real(value))
+			fprintf(out, "%s=%.17g\n", name, json_real_value(value));
 		else if (value)
 			fprintf(out, "%s=%s\n", name, value_text(value, ""));
 	}

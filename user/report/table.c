@@ -63,6 +63,8 @@ static void column_scan(struct column *column, const json_t *rows)
 		column->numeric |= json_is_number(value);
 		if (value)
 			column->sample = row;
+		if (column->varies && column->numeric)
+			break;
 	}
 }
 
