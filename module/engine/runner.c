@@ -10,6 +10,7 @@
 #include "workers.h"
 
 #define MAX_SAMPLES 65536
+#define START_SKEW_SHARE 8
 #define MAX_LIMIT_US USEC_PER_SEC
 /* Patience grows only while windows are lost, as when a hypervisor holds a CPU back. */
 #define MAX_PATIENCE_NS (64 * NSEC_PER_MSEC)
@@ -117,6 +118,18 @@ static bool disturbed(const struct kaliper_job *job, const struct kaliper_sample
 	       (!expected && (seen(sample->irqs) || seen(sample->switches)));
 }
 
+/* A CPU that was held back at the start has missed the others' traffic, or they have missed its. */
+static bool started_apart(const struct kaliper_job *job, u64 span)
+{
+	u64 first = U64_MAX, last = 0;
+
+	for (unsigned int i = 0; i < job->lane_count; i++) {
+		first = min(first, job->lanes[i].window_start);
+		last = max(last, job->lanes[i].window_start);
+	}
+	return job->lanes_per_cpu == 1 && last - first > span / START_SKEW_SHARE;
+}
+
 static u32 window_flags(const struct kaliper_job *job, u64 span)
 {
 	const struct kaliper_runner *runner = job->runner;
@@ -125,6 +138,8 @@ static u32 window_flags(const struct kaliper_job *job, u64 span)
 	if (runner->window.quiet != KALIPER_QUIET_NONE &&
 	    span > kaliper_ns_to_ticks(KALIPER_BUDGET_NS))
 		flags |= KALIPER_SAMPLE_OVERRUN | KALIPER_SAMPLE_DISTURBED;
+	if (started_apart(job, span))
+		flags |= KALIPER_SAMPLE_DISTURBED;
 	for (unsigned int i = 0; i < job->lane_count; i++) {
 		if (disturbed(job, &job->lanes[i].sample))
 			flags |= KALIPER_SAMPLE_DISTURBED;
