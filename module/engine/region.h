@@ -13,6 +13,7 @@ struct kaliper_contents {
 	enum {
 		KALIPER_HOLDS_NOTHING,
 		KALIPER_HOLDS_PATTERN,
+		KALIPER_HOLDS_DATA, /* the pattern, partly overwritten by other words that are not zero */
 		KALIPER_HOLDS_CHAIN
 	} kind;
 	u64 extent; /* bytes of pattern from the region's start, or nodes of chain */

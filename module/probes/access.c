@@ -247,6 +247,7 @@ static int access_prepare(struct kaliper_lane *lane)
 {
 	struct kaliper_job *job = lane->job;
 	struct kaliper_view *view = job->views;
+	bool stores = !uses(job, OP) || job->arg[OP] == WRITE_OP;
 	struct access *access = job->state;
 	int err;
 
@@ -258,8 +259,14 @@ static int access_prepare(struct kaliper_lane *lane)
 		return kaliper_chain_prepare(lane, &access->chain);
 	}
 
+	/* Any data will do, so what earlier stores left need not be written again. */
+	if (view->contents.kind == KALIPER_HOLDS_DATA) {
+		view->contents.kind = KALIPER_HOLDS_PATTERN;
+		stores = true;
+	}
 	err = kaliper_pattern_fill(lane, view);
-	view->keep_contents = uses(job, OP) && job->arg[OP] == READ_OP;
+	view->contents.kind = stores ? KALIPER_HOLDS_DATA : KALIPER_HOLDS_PATTERN;
+	view->keep_contents = true;
 	access->laps.length = pass_length(job);
 	access->loop = (struct loop_access){
 		.stride = job->arg[STRIDE],

@@ -67,7 +67,7 @@ static const struct kaliper_param params[] = {
 		.name = "hold",
 		.help = "time spent inside each synchronisation",
 		.kind = KALIPER_TIME,
-		.max = 10 * NSEC_PER_MSEC,
+		.max = KALIPER_MAX_DELAY_NS,
 	},
 	{},
 };
