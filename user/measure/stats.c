@@ -4,9 +4,6 @@
 
 #include "measure/stats.h"
 
-/* With fewer values than this, even their extremes hold the median less than 95 times in 100. */
-#define FEWEST_RANKED 6
-
 static int ascending(const void *a, const void *b)
 {
 	return (*(const double *)a > *(const double *)b) -

@@ -4,6 +4,12 @@
 
 #include <stddef.h>
 
+/*
+ * With fewer values than this, even their extremes hold the median less than 95
+ * times in 100, and an interval has to assume that they are normally distributed.
+ */
+#define FEWEST_RANKED 6
+
 /* Any of these is NAN where there are too few values to know it. */
 struct interval {
 	double median, low, high;

@@ -6,7 +6,6 @@
 
 #define TERMS TERM_COUNTER(KALIPER_MAX_COUNTERS)
 #define TIME_TERMS (TERM_CONTROL - TERM_TIME)
-#define FEWEST_STABLE 5
 
 struct window {
 	const struct kaliper_sample *lanes;
@@ -278,6 +277,6 @@ double tally_range(const struct tally *tally, enum metric metric)
 
 bool tally_stable(const struct tally *tally, double precision)
 {
-	return tally->clean && tally->count >= FEWEST_STABLE &&
+	return tally->clean && tally->count >= FEWEST_RANKED &&
 	       stats_margin(tally_interval(tally, METRIC_NS)) <= precision;
 }
