@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Usage, from the top: make bench [BENCHES='latency cpus']
-BENCHES ?= latency intervals bandwidth cpus phases commands dma
+BENCHES ?= latency intervals patterns bandwidth cpus phases commands dma
 OUT := $(abspath $(if $(filter /%,$(BUILD)),$(BUILD),../$(or $(BUILD),build)))
 
 all: $(OUT)/bench-peers
