@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-kaliper-root := $(if $(filter /%,$(src)),$(src),$(srctree)/$(src))
+kaliper-root := $(abspath $(src))
 kaliper-arch := $(if $(CONFIG_X86_64),x86,$(if $(CONFIG_ARM64),arm64,generic))
 kaliper-dirs := module module/engine module/engine/arch/$(kaliper-arch) module/probes
 

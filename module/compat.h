@@ -29,21 +29,29 @@
 #ifdef CONFIG_X86_64
 #include <asm/msr.h>
 
+/* The counters were fields, and are an array where this macro exists. */
+#ifdef inc_perf_irq_stat
+#define compat_irq_stat(field, index) raw_cpu_read(irq_stat.counts[IRQ_COUNT_##index])
+#else
+#define compat_irq_stat(field, index) raw_cpu_read(irq_stat.field)
+#endif
+
 /* Interrupts that have a vector of their own, which kstat does not count. */
 static inline u32 compat_x86_vector_irqs(void)
 {
-	u32 count = raw_cpu_read(irq_stat.apic_timer_irqs) +
-		    raw_cpu_read(irq_stat.apic_irq_work_irqs);
+	u32 count = compat_irq_stat(apic_timer_irqs, APIC_TIMER) +
+		    compat_irq_stat(apic_irq_work_irqs, IRQ_WORK);
 
 #ifdef CONFIG_SMP
-	count += raw_cpu_read(irq_stat.irq_resched_count) + raw_cpu_read(irq_stat.irq_call_count);
+	count += compat_irq_stat(irq_resched_count, RESCHEDULE) +
+		 compat_irq_stat(irq_call_count, CALL_FUNCTION);
 #endif
 	return count;
 }
 
 static inline u32 compat_x86_nmis(void)
 {
-	return raw_cpu_read(irq_stat.__nmi_count);
+	return compat_irq_stat(__nmi_count, NMI);
 }
 #endif
 

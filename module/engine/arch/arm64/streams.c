@@ -2,16 +2,19 @@
 #include "mnemonics.h"
 
 /* clang-format off */
-#define STREAM_PROLOGUE		".arch_extension simd\n"
+#define STREAM_PROLOGUE		".arch_extension fp\n.arch_extension simd\n"
 #define NT_FENCE		"dmb ishst\n"
 #define VECTOR_REGISTERS	"v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7", "v20", "v21", \
 				"v22", "v23", "v24", "v25", "v26", "v27", "v28", "v29"
 
 #include "arch/stream_template.h"
 
+/* \d stands for \().2d, whose \() clang drops inside an outer .rept. */
+#define LANES(code)		".irp d,.2d\n" code ".endr\n"
+
 /* Register \r is the pair v\r and v2\r, since only pairs can be stored non-temporally. */
-#define PAIR(op, low, high)	op " v\\r\\().2d, " low "\n" op " v2\\r\\().2d, " high "\n"
-#define PAIR_ADD(low, high)	PAIR("add", "v\\r\\().2d, " low, "v2\\r\\().2d, " high)
+#define PAIR(op, low, high)	LANES(op " v\\r\\d, " low "\n" op " v2\\r\\d, " high "\n")
+#define PAIR_ADD(low, high)	PAIR("add", "v\\r\\d, " low, "v2\\r\\d, " high)
 
 #define NEON_WIDTH		32
 #define NEON_CLEAR		PAIR("movi", "#0", "#0")
@@ -20,7 +23,7 @@
 #define NEON_ADD(at)		"ldp q28, q29, " at "\n" PAIR_ADD("v28.2d", "v29.2d")
 #define NEON_STORE(at)		"stp q\\r, q2\\r, " at "\n"
 #define NEON_STORE_NT(at)	"stnp q\\r, q2\\r, " at "\n"
-#define NEON_DOUBLE		PAIR_ADD("v\\r\\().2d", "v2\\r\\().2d")
+#define NEON_DOUBLE		PAIR_ADD("v\\r\\d", "v2\\r\\d")
 #define NEON_SUM		".irp r,1,2,3,4,5,6,7,20,21,22,23,24,25,26,27\n" \
 				"add v0.2d, v0.2d, v\\r\\().2d\n.endr\n" \
 				"addp d0, v0.2d\nfmov %[value], d0\n"
