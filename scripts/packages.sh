@@ -8,9 +8,11 @@
 declare -A DEBIAN=(
 	[tool]="gcc make libc6-dev pkg-config libhwloc-dev libjansson-dev libsmartcols-dev libkmod-dev"
 	[fetch]="debian-archive-keyring xz-utils"
-	[test]="qemu-system-x86 qemu-system-arm gcc-aarch64-linux-gnu libc6-dev-arm64-cross cpio rsync
+	[guests]="qemu-system-x86 qemu-system-arm gcc-aarch64-linux-gnu libc6-dev-arm64-cross cpio rsync
 		device-tree-compiler kmod libelf-dev libssl-dev jq chromium
 		clang libclang-rt-dev locales-all groff-base zsh fish"
+	[host]="bash-completion clang fish groff-base libclang-rt-dev locales-all zsh"
+	[browser]="chromium"
 	[kernel]="bc bison flex libelf-dev libssl-dev"
 	[lint]="clang-format clang-tidy shellcheck sparse perl"
 	[matrix]="clang gcc-i686-linux-gnu libc6-dev-i386-cross gcc-s390x-linux-gnu"

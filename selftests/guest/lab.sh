@@ -4,7 +4,7 @@
 # shellcheck source=scripts/common.sh
 . "${BASH_SOURCE[0]%/*}/../../scripts/common.sh"
 command -v dpkg >/dev/null || die "the guests are made with apt and dpkg, on Debian or Ubuntu"
-"$ROOT/scripts/packages.sh" tool fetch test
+"$ROOT/scripts/packages.sh" tool fetch guests
 . "$ROOT/scripts/debian.sh"
 . "$ROOT/selftests/guest/kernel.sh"
 . "$ROOT/selftests/guest/stage.sh"

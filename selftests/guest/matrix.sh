@@ -36,8 +36,8 @@ step_bare() {
 	"$HERE/vm.sh" 'kaliper dma --size 4K && ! kaliper latency --size 64M --contiguous yes &&
 		! kaliper latency --size 16K --mem pci:0000:00:01.0/bar2 && kaliper info' &>"$WORK/said" ||
 		die "$(<"$WORK/said")"
-	for feature in DMA_ENGINE CONTIG_ALLOC PCI PERF_EVENTS; do
-		said "$WORK/said" CONFIG_$feature
+	for feature in CONFIG_{DMA_ENGINE,CONTIG_ALLOC,NUMA,PCI,PERF_EVENTS}; do
+		said "$WORK/said" "$feature"
 	done
 }
 

@@ -20,6 +20,7 @@ verdict() {
 run_on_host() {
 	local tests=$1 tree=$WORK/${GUEST[name]} variables
 
+	"$ROOT/scripts/packages.sh" host
 	read -ra variables <<<"${GUEST[arguments]}"
 	((!${#variables[@]})) || variables+=(BUILD="$BUILD/${GUEST[name]}")
 	stage_tests "$tree" "$HOST_ARCH" "$tests" "${variables[@]}"
