@@ -99,23 +99,37 @@ static int search_node(int node, struct search *search)
 	return -ENOMEM;
 }
 
-#define free_contig_range(pfn, pages)
-
 #endif
+
+static void free_pages_from(unsigned long first, unsigned long pages)
+{
+	for (unsigned long pfn = first; pfn < first + pages; pfn++) {
+		__free_page(pfn_to_page(pfn));
+		if (pfn % BLOCK_PAGES == 0)
+			cond_resched();
+	}
+}
+
+/* As alloc_pages_exact_nid(), which is not exported. */
+static bool take_block(int node, struct search *search)
+{
+	const gfp_t gfp = GFP_KERNEL | __GFP_THISNODE | __GFP_NOWARN | __GFP_NORETRY;
+	unsigned int order = order_base_2(search->pages);
+	struct page *block = search->pages <= BLOCK_PAGES ? alloc_pages_node(node, gfp, order) :
+							    NULL;
+
+	if (!block)
+		return false;
+	split_page(block, order);
+	search->found = page_to_pfn(block);
+	free_pages_from(search->found + search->pages, BIT(order) - search->pages);
+	return true;
+}
 
 int kaliper_contiguous_alloc(struct host_memory *memory, int node, struct kaliper_error *error)
 {
-	const gfp_t gfp = GFP_KERNEL | __GFP_THISNODE | __GFP_NOWARN | __GFP_NORETRY;
 	struct search search = { .pages = memory->size >> PAGE_SHIFT };
-	struct page *block = NULL;
-	int err = 0;
-
-	if (search.pages <= BLOCK_PAGES)
-		block = alloc_pages_node(node, gfp, get_order(memory->size));
-	if (block)
-		search.found = page_to_pfn(block);
-	else
-		err = search_node(node, &search);
+	int err = take_block(node, &search) ? 0 : search_node(node, &search);
 
 	if (err == -ENOMEM && !IS_ENABLED(CONFIG_CONTIG_ALLOC))
 		return kaliper_error(error, err, "contiguous",
@@ -129,7 +143,7 @@ int kaliper_contiguous_alloc(struct host_memory *memory, int node, struct kalipe
 	if (err)
 		return err;
 
-	memory->backing = block ? KALIPER_BACKING_BLOCK : KALIPER_BACKING_RANGE;
+	memory->backing = KALIPER_BACKING_RANGE;
 	memory->start = PFN_PHYS(search.found);
 	memory->address = page_address(pfn_to_page(search.found));
 	return 0;
@@ -137,14 +151,6 @@ int kaliper_contiguous_alloc(struct host_memory *memory, int node, struct kalipe
 
 void kaliper_contiguous_free(struct host_memory *memory)
 {
-	unsigned long first = PHYS_PFN(memory->start), pages = memory->size >> PAGE_SHIFT;
-
-	if (memory->backing == KALIPER_BACKING_BLOCK)
-		__free_pages(pfn_to_page(first), get_order(memory->size));
-	if (memory->backing != KALIPER_BACKING_RANGE)
-		return;
-	for (unsigned long done = 0; done < pages; done += BLOCK_PAGES) {
-		free_contig_range(first + done, min(pages - done, BLOCK_PAGES));
-		cond_resched();
-	}
+	if (memory->backing == KALIPER_BACKING_RANGE)
+		free_pages_from(PHYS_PFN(memory->start), memory->size >> PAGE_SHIFT);
 }

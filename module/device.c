@@ -7,7 +7,6 @@
 #include <linux/module.h>
 
 #include "clock.h"
-#include "device.h"
 #include "dma_channels.h"
 #include "dma_quarantine.h"
 #include "pci.h"
@@ -17,8 +16,6 @@ struct kaliper_file {
 	struct mutex lock; /* threads and processes may share the file */
 	struct kaliper_session session;
 };
-
-DECLARE_RWSEM(kaliper_calls);
 
 u32 host_features(void)
 {
@@ -46,13 +43,18 @@ static int kaliper_open(struct inode *inode, struct file *file)
 static long kaliper_ioctl(struct file *file, unsigned int command, unsigned long arg)
 {
 	struct kaliper_file *state = file->private_data;
+	bool pinned;
 	long err;
 
 	if (mutex_lock_interruptible(&state->lock))
 		return -EINTR;
-	down_read(&kaliper_calls);
+	/* Unbinding a card has no reason to wait for a file that has none of its memory. */
+	pinned = state->session.device_count;
+	if (pinned)
+		kaliper_pci_pin();
 	err = kaliper_session_call(&state->session, command, (void __user *)arg);
-	up_read(&kaliper_calls);
+	if (pinned)
+		kaliper_pci_unpin();
 	mutex_unlock(&state->lock);
 	return err;
 }
@@ -61,9 +63,9 @@ static int kaliper_release(struct inode *inode, struct file *file)
 {
 	struct kaliper_file *state = file->private_data;
 
-	down_read(&kaliper_calls);
+	kaliper_pci_pin();
 	kaliper_session_close(&state->session);
-	up_read(&kaliper_calls);
+	kaliper_pci_unpin();
 	kaliper_channels_unpark();
 	mutex_destroy(&state->lock);
 	kfree(state);

@@ -2,6 +2,7 @@
 /* How RAM is mapped: the size of its pages, and its memory type. */
 #include <linux/io.h>
 #include <linux/pgtable.h>
+#include <linux/sizes.h>
 #include <linux/vmalloc.h>
 
 #include "memory.h"
@@ -54,10 +55,10 @@ u64 kaliper_mapping_page_size(const struct host_memory *memory)
 
 #ifdef CONFIG_X86_64
 
-static int retype(struct host_memory *memory, enum kaliper_cache cache)
+static int set_type(phys_addr_t start, u64 size, enum kaliper_cache cache)
 {
-	unsigned long address = (unsigned long)phys_to_virt(memory->start);
-	int pages = memory->size >> PAGE_SHIFT;
+	unsigned long address = (unsigned long)phys_to_virt(start);
+	int pages = size >> PAGE_SHIFT;
 
 	if (cache == KALIPER_CACHE_WB)
 		return set_memory_wb(address, pages);
@@ -67,12 +68,46 @@ static int retype(struct host_memory *memory, enum kaliper_cache cache)
 
 #else
 
-static int retype(struct host_memory *memory, enum kaliper_cache cache)
+static int set_type(phys_addr_t start, u64 size, enum kaliper_cache cache)
 {
 	return -EOPNOTSUPP;
 }
 
 #endif
+
+/* A change of type flushes every line without a break, so it goes by the largest page there is. */
+static u64 piece_at(const struct host_memory *memory, u64 offset)
+{
+	return min_t(u64, memory->size - offset, SZ_1G - (memory->start + offset) % SZ_1G);
+}
+
+static int retype(struct host_memory *memory, enum kaliper_cache cache)
+{
+	int err = 0;
+
+	while (!err && memory->retyped < memory->size) {
+		u64 piece = piece_at(memory, memory->retyped);
+
+		if (host_interrupted())
+			return -EINTR;
+		err = set_type(memory->start + memory->retyped, piece, cache);
+		/* A call that fails does not undo the pages that it had got to. */
+		memory->retyped += piece;
+		cond_resched();
+	}
+	return err;
+}
+
+static int restore_type(const struct host_memory *memory)
+{
+	int err = 0;
+
+	for (u64 done = 0; !err && done < memory->retyped; done += piece_at(memory, done)) {
+		err = set_type(memory->start + done, piece_at(memory, done), KALIPER_CACHE_WB);
+		cond_resched();
+	}
+	return err;
+}
 
 /* All aliases of a page must have one memory type. */
 static int map_alias(struct host_memory *memory, enum kaliper_cache cache)
@@ -98,14 +133,9 @@ static int map_alias(struct host_memory *memory, enum kaliper_cache cache)
 
 int kaliper_mapping_change(struct host_memory *memory, enum kaliper_cache cache, bool base_pages)
 {
-	if (cache != KALIPER_CACHE_WB) {
-		int err = retype(memory, cache);
+	int err = cache == KALIPER_CACHE_WB ? 0 : retype(memory, cache);
 
-		if (err)
-			return err;
-		memory->retyped = true;
-	}
-	return base_pages ? map_alias(memory, cache) : 0;
+	return err || !base_pages ? err : map_alias(memory, cache);
 }
 
 void kaliper_mapping_restore(struct host_memory *memory)
@@ -113,10 +143,10 @@ void kaliper_mapping_restore(struct host_memory *memory)
 	vunmap(memory->alias);
 	memory->alias = NULL;
 	/* Pages of the wrong type would poison their next user, so those are never freed. */
-	if (memory->retyped && retype(memory, KALIPER_CACHE_WB)) {
+	if (restore_type(memory)) {
 		pr_err("keeping %llu bytes that could not be made write-back again\n",
 		       memory->size);
 		memory->backing = KALIPER_BACKING_NONE;
 	}
-	memory->retyped = false;
+	memory->retyped = 0;
 }

@@ -14,13 +14,38 @@ MODULE_PARM_DESC(quota_mb, "MiB that all regions together may take (0: three qua
 /* These pages escape memory cgroups, so the module keeps its own count. */
 static atomic64_t charged;
 
+/* What may be taken of @free pages, out of @total, without starving their other users. */
+static s64 spare_bytes(unsigned long free, unsigned long total)
+{
+	return ((s64)free << PAGE_SHIFT) - max_t(s64, (total << PAGE_SHIFT) / 16, SZ_32M);
+}
+
 u64 host_memory_available(void)
 {
-	s64 ram = (s64)totalram_pages() << PAGE_SHIFT;
-	s64 quota = (s64)READ_ONCE(quota_mb) * SZ_1M ?: ram / 4 * 3;
-	s64 spare = ((s64)si_mem_available() << PAGE_SHIFT) - max_t(s64, ram / 16, SZ_32M);
+	unsigned long total = totalram_pages();
+	s64 quota = (s64)READ_ONCE(quota_mb) * SZ_1M ?: (s64)(total / 4 * 3) << PAGE_SHIFT;
 
-	return max_t(s64, min(quota - atomic64_read(&charged), spare), 0);
+	return max_t(s64,
+		     min(quota - atomic64_read(&charged), spare_bytes(si_mem_available(), total)),
+		     0);
+}
+
+/* alloc_contig_range() heeds no watermark, and would leave tasks bound to the node with nothing. */
+static u64 node_available(int node)
+{
+	static const enum node_stat_item reclaimable[] = { NR_ACTIVE_FILE, NR_INACTIVE_FILE,
+							   NR_SLAB_RECLAIMABLE_B };
+	pg_data_t *data = NODE_DATA(node);
+	unsigned long free = 0, total = 0;
+
+	for (struct zone *zone = data->node_zones; zone < data->node_zones + MAX_NR_ZONES; zone++) {
+		free += zone_page_state(zone, NR_FREE_PAGES);
+		total += zone_managed_pages(zone);
+	}
+	/* node_page_state() is not exported. All three are kept in pages. */
+	for (size_t i = 0; i < ARRAY_SIZE(reclaimable); i++)
+		free += max(atomic_long_read(&data->vm_stat[reclaimable[i]]), 0L);
+	return max_t(s64, spare_bytes(free, total), 0);
 }
 
 static void drop_backing(struct host_memory *memory)
@@ -101,6 +126,11 @@ static int check_request(struct kaliper_alloc *request, u64 size)
 			error, -ENOMEM, "size",
 			"%llu MiB is too much: free memory and the quota leave %llu MiB",
 			DIV_ROUND_UP(size, SZ_1M), available / SZ_1M);
+	available = node_available(node);
+	if (size > available)
+		return kaliper_error(error, -ENOMEM, "size",
+				     "%llu MiB is too much: node %d can spare %llu MiB",
+				     DIV_ROUND_UP(size, SZ_1M), node, available / SZ_1M);
 	return 0;
 }
 
@@ -122,7 +152,10 @@ static int find_backing(struct host_memory *memory, struct kaliper_alloc *reques
 		memset(&request->error, 0, sizeof(request->error));
 	}
 
-	err = kaliper_scattered_alloc(memory, request->node, request->pages != KALIPER_PAGES_BASE);
+	err = kaliper_scattered_alloc(memory, request->node,
+				      request->pages != KALIPER_PAGES_BASE &&
+					      round_up(memory->size, PMD_SIZE) <=
+						      host_memory_available());
 	if (err == -ENOMEM)
 		kaliper_error_set(&request->error, "size", "node %d does not have %llu MiB free",
 				  request->node, DIV_ROUND_UP(memory->size, SZ_1M));
@@ -137,10 +170,11 @@ static int alloc_ram(struct host_memory *memory, struct kaliper_alloc *request)
 		memory->size = round_up(memory->size, PMD_SIZE);
 	request->got_cache = request->cache ?: KALIPER_CACHE_WB;
 	request->got_node = request->node;
-	err = check_request(request, memory->size);
+	err = check_request(request, memory->size) ?: find_backing(memory, request);
+	/* Only the one file that owns the machine gets here, so checking first is no race. */
 	atomic64_add(memory->size, &charged);
 
-	err = err ?: find_backing(memory, request) ?: zero(memory);
+	err = err ?: zero(memory);
 	if (!err && !is_scattered(memory))
 		err = kaliper_mapping_change(memory, request->got_cache,
 					     request->pages == KALIPER_PAGES_BASE);
@@ -148,7 +182,8 @@ static int alloc_ram(struct host_memory *memory, struct kaliper_alloc *request)
 		return err;
 
 	request->got_contiguous = !is_scattered(memory);
-	if (request->pages == KALIPER_PAGES_HUGE && kaliper_mapping_page_size(memory) == PAGE_SIZE)
+	request->page_size = kaliper_mapping_page_size(memory);
+	if (request->pages == KALIPER_PAGES_HUGE && request->page_size == PAGE_SIZE)
 		return kaliper_error(&request->error, -EOPNOTSUPP, "pages",
 				     "this kernel gave no huge mapping for the region");
 	return 0;
@@ -177,7 +212,6 @@ int host_region_alloc(struct kaliper_region *region, struct kaliper_alloc *reque
 		return err;
 	}
 
-	request->page_size = kaliper_mapping_page_size(memory);
 	region->host = memory;
 	region->memory = memory->address;
 	region->size = memory->size;

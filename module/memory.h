@@ -11,8 +11,7 @@
 
 enum kaliper_backing {
 	KALIPER_BACKING_NONE,
-	KALIPER_BACKING_BLOCK, /* one block of the page allocator */
-	KALIPER_BACKING_RANGE, /* from alloc_contig_range() */
+	KALIPER_BACKING_RANGE, /* single pages in a row */
 	KALIPER_BACKING_VMALLOC,
 	KALIPER_BACKING_PAGES, /* single pages, in @pages */
 	KALIPER_BACKING_DEVICE,
@@ -26,7 +25,7 @@ struct host_memory {
 	void *address;
 	void *alias; /* from vmap() */
 	struct page **pages;
-	bool retyped; /* its direct mapping is not write-back */
+	u64 retyped; /* bytes from @start whose direct mapping may not be write-back */
 
 	/* Of device memory; pci.c has the lock. */
 	struct list_head on_card;
@@ -45,7 +44,7 @@ void kaliper_memory_put(struct host_memory *memory);
 /* Gives the physical address of @offset, and how many of @bytes follow on from it. */
 u64 kaliper_memory_run(const struct host_memory *memory, u64 offset, u64 bytes, phys_addr_t *start);
 
-/* Ways to back memory->size bytes on @node. None of them zeroes. */
+/* Ways to back memory->size bytes on @node. None zeroes; huge pages round the size up. */
 int kaliper_contiguous_alloc(struct host_memory *memory, int node, struct kaliper_error *error);
 void kaliper_contiguous_free(struct host_memory *memory);
 int kaliper_scattered_alloc(struct host_memory *memory, int node, bool huge);

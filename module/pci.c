@@ -1,21 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/io.h>
 #include <linux/pci.h>
-#include <linux/sizes.h>
+#include <linux/rwsem.h>
+#include <linux/security.h>
 
-#include "device.h"
 #include "pci.h"
 
 struct card {
 	struct list_head link;
 	struct pci_dev *pdev;
-	struct list_head memories;
+	struct list_head memories; /* by address */
 	int bars; /* those that are offered */
 };
 
-/* Protects the cards, and the device fields of their memories. Nests inside kaliper_calls. */
+/* Read-held wherever device memory may be touched, and write-held to take it away. */
+static DECLARE_RWSEM(pins);
+
+/* Protects the cards, and the device fields of their memories. Nests inside pins. */
 static DEFINE_MUTEX(cards_lock);
 static LIST_HEAD(cards);
+
+void kaliper_pci_pin(void)
+{
+	down_read(&pins);
+}
+
+void kaliper_pci_unpin(void)
+{
+	up_read(&pins);
+}
 
 static void unmap_locked(struct host_memory *memory)
 {
@@ -63,28 +76,29 @@ static int check_bar(const struct card *card, u64 size, struct kaliper_alloc *re
 	return 0;
 }
 
-static bool is_taken(const struct card *card, phys_addr_t start, u64 size, phys_addr_t *end)
+/* Moves memory->start up to the first aligned gap, and gives the entry that it goes before. */
+static struct list_head *find_gap(struct card *card, struct host_memory *memory)
 {
-	const struct host_memory *other;
+	struct host_memory *other;
 
 	list_for_each_entry(other, &card->memories, on_card) {
-		*end = other->start + other->size;
-		if (start < *end && other->start < start + size)
-			return true;
+		if (memory->start + memory->size <= other->start)
+			return &other->on_card;
+		if (memory->start < other->start + other->size)
+			memory->start = round_up(other->start + other->size, memory->size);
 	}
-	return false;
+	return &card->memories;
 }
 
 static int map_locked(struct card *card, struct host_memory *memory, struct kaliper_alloc *request)
 {
-	phys_addr_t end;
 	int err = check_bar(card, memory->size, request);
+	struct list_head *next;
 
 	if (err)
 		return err;
 	memory->start = pci_resource_start(card->pdev, request->bar);
-	while (is_taken(card, memory->start, memory->size, &end))
-		memory->start = round_up(end, memory->size);
+	next = find_gap(card, memory);
 	if (memory->start + memory->size - 1 > pci_resource_end(card->pdev, request->bar))
 		return kaliper_error(&request->error, -ENOMEM, "size",
 				     "BAR %u of %s has no room for %llu more bytes", request->bar,
@@ -100,7 +114,9 @@ static int map_locked(struct card *card, struct host_memory *memory, struct kali
 
 	/* The engine keeps to accesses that are legal here when a region says "device". */
 	memory->address = (void __force *)memory->io;
-	list_add(&memory->on_card, &card->memories);
+	list_add_tail(&memory->on_card, next);
+	/* Once the lock is dropped, the mapping may go. */
+	request->page_size = kaliper_mapping_page_size(memory);
 	request->got_node = dev_to_node(&card->pdev->dev);
 	request->got_contiguous = true;
 	return 0;
@@ -114,6 +130,10 @@ int kaliper_pci_alloc(struct host_memory *memory, struct kaliper_region *region,
 
 	if (!IS_ENABLED(CONFIG_PCI))
 		return kaliper_error(&request->error, -EOPNOTSUPP, "mem", "this kernel has no PCI");
+	/* The rule that keeps root from a BAR's file in sysfs. */
+	if (security_locked_down(LOCKDOWN_PCI_ACCESS))
+		return kaliper_error(&request->error, -EPERM, "mem",
+				     "the kernel's lockdown forbids writing to PCI memory");
 	if (request->cache == KALIPER_CACHE_WB)
 		return kaliper_error(&request->error, -EOPNOTSUPP, "cache",
 				     "device memory is mapped uc or wc, never wb");
@@ -182,14 +202,14 @@ static void card_remove(struct pci_dev *pdev)
 	}
 	mutex_unlock(&cards_lock);
 
-	down_write(&kaliper_calls);
+	down_write(&pins);
 	mutex_lock(&cards_lock);
 	list_for_each_entry_safe(memory, next, &card->memories, on_card) {
 		unmap_locked(memory);
 		list_del_init(&memory->on_card);
 	}
 	mutex_unlock(&cards_lock);
-	up_write(&kaliper_calls);
+	up_write(&pins);
 
 	pci_release_selected_regions(pdev, card->bars);
 	pci_disable_device(pdev);

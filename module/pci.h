@@ -8,6 +8,10 @@
 int kaliper_pci_register(void);
 void kaliper_pci_unregister(void);
 
+/* Between these no mapping goes, though its region may be marked lost. */
+void kaliper_pci_pin(void);
+void kaliper_pci_unpin(void);
+
 /* Rounds memory->size up to a power of two. Unbinding marks @region lost. */
 int kaliper_pci_alloc(struct host_memory *memory, struct kaliper_region *region,
 		      struct kaliper_alloc *request);

@@ -18,7 +18,7 @@ static long vmalloc_here(void *arg)
 
 static bool all_on_node(const struct host_memory *memory, int node)
 {
-	for (u64 at = 0; at < memory->size; at += PAGE_SIZE) {
+	for (u64 at = 0; at < round_up(memory->size, PMD_SIZE); at += PAGE_SIZE) {
 		if (page_to_nid(vmalloc_to_page(memory->address + at)) != node)
 			return false;
 		cond_resched();
@@ -33,9 +33,14 @@ static bool alloc_huge(struct host_memory *memory, int node)
 
 	if (cpu >= nr_cpu_ids)
 		return false;
-	work_on_cpu(cpu, vmalloc_here, memory);
+	/* In the caller, a fatal signal ends it, and no other CPU has to be free. */
+	if (cpu_to_node(raw_smp_processor_id()) == node)
+		vmalloc_here(memory);
+	else
+		work_on_cpu(cpu, vmalloc_here, memory);
 	if (memory->address && all_on_node(memory, node)) {
 		memory->backing = KALIPER_BACKING_VMALLOC;
+		memory->size = round_up(memory->size, PMD_SIZE);
 		return true;
 	}
 	vfree(memory->address);

@@ -23,16 +23,6 @@ bool host_cpu_allowed(u32 cpu)
 	return cpumask_test_cpu(cpu, current->cpus_ptr);
 }
 
-void host_cpus_hold(void)
-{
-	cpus_read_lock();
-}
-
-void host_cpus_release(void)
-{
-	cpus_read_unlock();
-}
-
 bool host_interrupted(void)
 {
 	return signal_pending(current);
@@ -73,13 +63,16 @@ bool host_thread_is_on(u32 cpu)
 	return cpumask_equal(current->cpus_ptr, cpumask_of(cpu)) && raw_smp_processor_id() == cpu;
 }
 
+/* To the caller's own CPU, as no load balancer would fetch it from an isolated one. */
 void host_thread_unbind(struct host_thread *thread)
 {
-	set_cpus_allowed_ptr(thread->task, cpu_online_mask);
+	set_cpus_allowed_ptr(thread->task, cpumask_of(raw_smp_processor_id()));
 }
 
 void host_thread_join(struct host_thread *thread)
 {
+	/* It has yet to exit, and its CPU may be taken from it before it does. */
+	set_cpus_allowed_ptr(thread->task, cpu_online_mask);
 	kthread_stop(thread->task);
 	put_task_struct(thread->task);
 	kfree(thread);

@@ -33,13 +33,14 @@ u64 host_memory_available(void);
 int host_region_alloc(struct kaliper_region *region, struct kaliper_alloc *request);
 void host_region_free(struct kaliper_region *region);
 
-/* Threads. CPUs stay online between host_cpus_hold() and host_cpus_release(). */
+/*
+ * Threads. Nothing holds their CPUs online: a call may last for hours, and an
+ * unplug that waited for it would stall every other taker of the hotplug lock.
+ */
 struct host_thread;
 
 bool host_cpu_online(u32 cpu);
 bool host_cpu_allowed(u32 cpu);
-void host_cpus_hold(void);
-void host_cpus_release(void);
 int host_thread_start(struct host_thread **thread, u32 cpu, void (*fn)(void *), void *arg);
 bool host_thread_is_on(u32 cpu);
 void host_thread_unbind(struct host_thread *thread);

@@ -30,7 +30,6 @@ struct kaliper_lane {
 	struct host_counter *cycles, *events[KALIPER_MAX_EVENTS];
 	struct host_thread *thread;
 	struct completion go, done;
-	bool started;
 } __aligned(KALIPER_APART);
 
 struct kaliper_job {

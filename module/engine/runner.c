@@ -293,9 +293,7 @@ static int sample(struct kaliper_job *job, struct kaliper_run *request)
 	job->trip_count = 0;
 	job->trip_room = request->trip_room;
 
-	host_cpus_hold();
 	err = kaliper_workers_run(job, sample_lane);
-	host_cpus_release();
 
 	job->trip_room = 0;
 	if (err) {

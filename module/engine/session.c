@@ -44,6 +44,7 @@ static struct kaliper_region *find_region(const struct kaliper_session *session,
 
 static void free_region(struct kaliper_session *session, u32 id)
 {
+	session->device_count -= session->regions[id - 1]->device;
 	host_region_free(session->regions[id - 1]);
 	kvfree(session->regions[id - 1]);
 	session->regions[id - 1] = NULL;
@@ -128,6 +129,7 @@ static int call_alloc(struct kaliper_session *session, void *arg)
 		id++;
 	session->regions[id - 1] = region;
 	session->region_count++;
+	session->device_count += region->device;
 	request->id = id;
 	return 0;
 }

@@ -8,6 +8,7 @@
 struct kaliper_session {
 	struct kaliper_region **regions; /* by id less one */
 	unsigned int region_count;
+	unsigned int device_count; /* of those, how many are device memory */
 	struct kaliper_job *job;
 };
 

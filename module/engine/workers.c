@@ -2,8 +2,21 @@
 #include "spin.h"
 #include "workers.h"
 
-/* How often the caller looks for signals and lost devices while it sleeps. */
+/* How often the caller looks for signals, lost CPUs and lost devices while it sleeps. */
 #define WATCH_MS 10
+/* Lanes time each other out. This much later, it is taken that none of them is running. */
+#define STARVED_MS(timeout_ms) (2 * (timeout_ms) + 1000)
+
+static int went_offline(struct kaliper_job *job, u32 cpu)
+{
+	return kaliper_fail(job, -ENODEV, "cpus", "CPU %u went offline", cpu);
+}
+
+/* Unplugging a CPU moves its threads, and they do not come back. */
+static int check_place(struct kaliper_lane *lane)
+{
+	return host_thread_is_on(lane->cpu) ? 0 : went_offline(lane->job, lane->cpu);
+}
 
 static void work(void *arg)
 {
@@ -18,12 +31,10 @@ static void work(void *arg)
 			complete(&lane->done);
 			return;
 		}
-		WRITE_ONCE(lane->started, true);
-		/* Unplugging a CPU moves its threads, and they do not come back. */
-		if (host_thread_is_on(lane->cpu))
-			err = kaliper_pause(lane) ?: job->task(lane);
-		else
-			err = kaliper_fail(job, -ENODEV, "cpus", "CPU %u went offline", lane->cpu);
+		err = check_place(lane)		  ?:
+			      kaliper_pause(lane) ?:
+			      job->task(lane)	  ?:
+						    check_place(lane);
 		if (err)
 			kaliper_job_stop(job, err, NULL, "CPU %u failed with error %d", lane->cpu,
 					 err);
@@ -51,6 +62,10 @@ static void look_for_trouble(struct kaliper_job *job)
 {
 	if (host_interrupted())
 		kaliper_job_stop(job, -EINTR, NULL, "interrupted");
+	for (unsigned int i = 0; i < job->cpu_count; i++) {
+		if (!host_cpu_online(job->cpus[i]))
+			went_offline(job, job->cpus[i]);
+	}
 	for (unsigned int i = 0; i < job->need_count; i++) {
 		const struct kaliper_region *region = job->views[i].region;
 
@@ -59,20 +74,32 @@ static void look_for_trouble(struct kaliper_job *job)
 	}
 }
 
+/* A lane that a real-time task keeps from its CPU may hold a lock that @first is waiting for. */
+static void unbind_from(struct kaliper_lane *first)
+{
+	const struct kaliper_job *job = first->job;
+
+	for (unsigned int i = first->index; i < job->lane_count && job->lanes[i].thread; i++)
+		host_thread_unbind(job->lanes[i].thread);
+}
+
 static void await_lane(struct kaliper_lane *lane)
 {
 	struct kaliper_job *job = lane->job;
-	unsigned int waited_ms = 0;
+	unsigned int still_ms = 0;
+	u64 seen = 0;
 
 	while (!wait_for_completion_timeout(&lane->done, msecs_to_jiffies(WATCH_MS))) {
-		/* If a real-time task holds its CPU, it must finish elsewhere. */
-		if (READ_ONCE(job->status) || !job->task)
-			host_thread_unbind(lane->thread);
-		if (!job->task)
+		u64 progress = READ_ONCE(job->progress);
+
+		if (READ_ONCE(job->status) || !job->task) {
+			unbind_from(lane);
 			continue;
+		}
 		look_for_trouble(job);
-		waited_ms += WATCH_MS;
-		if (waited_ms > job->request.timeout_ms && !READ_ONCE(lane->started))
+		still_ms = progress == seen ? still_ms + WATCH_MS : 0;
+		seen = progress;
+		if (still_ms > STARVED_MS(job->request.timeout_ms))
 			kaliper_job_stop(job, -ETIMEDOUT, "cpus",
 					 "timed out: another task keeps CPU %u to itself",
 					 lane->cpu);
@@ -82,10 +109,8 @@ static void await_lane(struct kaliper_lane *lane)
 static void dispatch(struct kaliper_job *job, int (*task)(struct kaliper_lane *lane))
 {
 	job->task = task;
-	for (unsigned int i = 0; i < job->lane_count && job->lanes[i].thread; i++) {
-		WRITE_ONCE(job->lanes[i].started, false);
+	for (unsigned int i = 0; i < job->lane_count && job->lanes[i].thread; i++)
 		complete(&job->lanes[i].go);
-	}
 	for (unsigned int i = 0; i < job->lane_count && job->lanes[i].thread; i++)
 		await_lane(&job->lanes[i]);
 }

@@ -19,15 +19,6 @@ bool host_cpu_allowed(u32 cpu)
 	return topology_cpu_allowed(cpu);
 }
 
-/* A process cannot hold CPUs online; host_thread_is_on() notices afterwards. */
-void host_cpus_hold(void)
-{
-}
-
-void host_cpus_release(void)
-{
-}
-
 bool host_interrupted(void)
 {
 	return interrupt_seen();
