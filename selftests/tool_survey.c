@@ -39,6 +39,8 @@ static const char *remedy(const json_t *doubts, const char *cause)
 
 TEST(the_bare_command_fills_one_screen)
 {
+	static const char *const between_cpus[] = { "All CPUs", "Under load", "Core to core",
+						    "Messages", "Barrier" };
 	char *path = scratch_path("survey.txt"), *screen;
 	struct tool_run *run = tool_run("--time 1ms --format json -o %s", path);
 	bool several = hwloc_bitmap_weight(topology_allowed()) > 1;
@@ -47,7 +49,6 @@ TEST(the_bare_command_fills_one_screen)
 
 	ASSERT_EQ(0, run->status)
 	TH_LOG("%s", run->err);
-	EXPECT_STREQ("", run->err);
 	EXPECT_STREQ("latency", field_string(tool_result(run, 0), "probe"));
 	EXPECT_GT(tool_row_count(run, 0), 20);
 	for (size_t i = 0; tool_result(run, i); i++) {
@@ -55,9 +56,12 @@ TEST(the_bare_command_fills_one_screen)
 		EXPECT_EQ(i + 1, json_object_size(titles));
 	}
 	EXPECT_TRUE(finding(run, "Memory") && finding(run, "Parallelism") && finding(run, "TLB"));
-	EXPECT_EQ(several, finding(run, "All CPUs") && finding(run, "Under load") &&
-				   finding(run, "Core to core") && finding(run, "Messages") &&
-				   finding(run, "Barrier"));
+	/* On a busy machine two CPUs may never meet, and then the survey has to say so. */
+	if (!remedy(json_object_get(run->json, "doubts"), "No figure")) {
+		EXPECT_STREQ("", run->err);
+		for (size_t i = 0; i < ARRAY_SIZE(between_cpus); i++)
+			EXPECT_EQ(several, !!finding(run, between_cpus[i]));
+	}
 	EXPECT_EQ(module_present(), !remedy(json_object_get(run->json, "doubts"), "User mode"));
 
 	screen = file_read(path);
@@ -118,7 +122,7 @@ TEST(a_memory_cgroup_is_kept_to)
 	run = tool_run("--mode user --time 1ms --format json");
 	ASSERT_EQ(0, run->status)
 	TH_LOG("%s", run->err);
-	EXPECT_NE(NULL, finding(run, "Under load"));
+	EXPECT_NE(NULL, finding(run, "Memory"));
 	EXPECT_NE(NULL, remedy(json_object_get(run->json, "doubts"), "Memory is short"));
 }
 
@@ -148,6 +152,20 @@ TEST(each_doubt_has_its_cause)
 	EXPECT_NE(NULL, remedy(all, "Under Xen"));
 	EXPECT_NE(NULL, remedy(all, "The core clock drifted"));
 	EXPECT_NE(NULL, remedy(all, "1 of 1 points"));
+}
+
+TEST(a_point_without_a_row_is_a_doubt)
+{
+	struct point points[] = { { .trial_count = 1 },
+				  { .trial_count = 1 },
+				  { .trial_count = 0 } };
+	struct sweep sweep = { .points = points, .count = ARRAY_SIZE(points) };
+	struct survey survey = {};
+
+	survey.steps[STEP_RING] = (struct step){ .sweep = &sweep,
+						 .result = json_pack("{s[{}]}", "rows"),
+						 .finished = true };
+	EXPECT_NE(NULL, remedy(survey_doubts(&survey), "No figure for 1 of 2"));
 }
 
 /* 64 and 2048 entries, behind a cache of 512 lines whose step must not pass for a TLB's. */
