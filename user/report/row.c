@@ -75,7 +75,8 @@ char *row_label(const json_t *row, const struct column_list *columns)
 
 	for (size_t i = 0; i < columns->count; i++) {
 		const struct column *column = columns->at[i];
-		bool unit_unsaid = strchr(column->heading, '(');
+		bool unit_unsaid = strchr(column->heading, '(') &&
+				   json_is_number(member(row, column->name));
 
 		if (member(row, column->name))
 			fprintf(out, "%s%s=%s%s", ftell(out) ? " " : "", column->name,
