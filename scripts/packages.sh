@@ -9,8 +9,7 @@ declare -A DEBIAN=(
 	[tool]="gcc make libc6-dev pkg-config libhwloc-dev libjansson-dev libsmartcols-dev libkmod-dev"
 	[fetch]="debian-archive-keyring xz-utils"
 	[guests]="qemu-system-x86 qemu-system-arm gcc-aarch64-linux-gnu libc6-dev-arm64-cross cpio rsync
-		device-tree-compiler kmod libelf-dev libssl-dev jq chromium
-		clang libclang-rt-dev locales-all groff-base zsh fish"
+		device-tree-compiler kmod libelf-dev libssl-dev jq"
 	[host]="bash-completion clang fish groff-base libclang-rt-dev locales-all zsh"
 	[browser]="chromium"
 	[kernel]="bc bison flex libelf-dev libssl-dev"
