@@ -9,6 +9,7 @@
 
 /* Ranges start and are judged in these, which are whole pageblocks. */
 #define BLOCK_PAGES ((unsigned long)MAX_ORDER_NR_PAGES)
+#define PIECE_PAGES max_t(unsigned long, SZ_64M / PAGE_SIZE, BLOCK_PAGES)
 #define MAX_TRIES 16
 
 struct search {
@@ -17,6 +18,15 @@ struct search {
 	unsigned long found;
 	int tries;
 };
+
+static void free_pages_from(unsigned long first, unsigned long pages)
+{
+	for (unsigned long pfn = first; pfn < first + pages; pfn++) {
+		__free_page(pfn_to_page(pfn));
+		if (pfn % BLOCK_PAGES == 0)
+			cond_resched();
+	}
+}
 
 #ifdef CONFIG_CONTIG_ALLOC
 
@@ -39,6 +49,28 @@ static bool block_looks_movable(struct zone *zone, unsigned long first)
 	return true;
 }
 
+/*
+ * Takes all of @pages or none, and gives how many could be had from @first on. It
+ * goes by pieces: under init_on_alloc, one call zeroes its whole range without a break.
+ */
+static unsigned long take_range(unsigned long first, unsigned long pages)
+{
+	unsigned long taken = 0;
+
+	while (taken < pages && !host_interrupted()) {
+		unsigned long piece = min(pages - taken, PIECE_PAGES);
+
+		if (alloc_contig_range(first + taken, first + taken + piece, COMPAT_CONTIG_MODE,
+				       GFP_KERNEL | __GFP_NOWARN))
+			break;
+		taken += piece;
+		cond_resched();
+	}
+	if (taken < pages)
+		free_pages_from(first, taken);
+	return taken;
+}
+
 /* From the top down, which leaves low memory to the devices that need it. */
 static int search_zone(struct zone *zone, struct search *search)
 {
@@ -56,17 +88,16 @@ static int search_zone(struct zone *zone, struct search *search)
 			search->longest = max(search->longest, run);
 			continue;
 		}
-		if (!alloc_contig_range(first, first + search->pages, COMPAT_CONTIG_MODE,
-					GFP_KERNEL | __GFP_NOWARN)) {
+		/* If a piece will not move, the next try ends where that began. */
+		run = take_range(first, search->pages);
+		if (run == search->pages) {
 			search->found = first;
 			return 0;
 		}
 		if (++search->tries == MAX_TRIES)
 			break;
-		/* Something in it would not move; try again half a range further down. */
-		run = round_down(run / 2, BLOCK_PAGES);
 	}
-	return -ENOMEM;
+	return host_interrupted() ? -EINTR : -ENOMEM;
 }
 
 static bool zone_is_usable(struct zone *zone)
@@ -100,15 +131,6 @@ static int search_node(int node, struct search *search)
 }
 
 #endif
-
-static void free_pages_from(unsigned long first, unsigned long pages)
-{
-	for (unsigned long pfn = first; pfn < first + pages; pfn++) {
-		__free_page(pfn_to_page(pfn));
-		if (pfn % BLOCK_PAGES == 0)
-			cond_resched();
-	}
-}
 
 /* As alloc_pages_exact_nid(), which is not exported. */
 static bool take_block(int node, struct search *search)

@@ -97,6 +97,9 @@ u64 kaliper_memory_run(const struct host_memory *memory, u64 offset, u64 bytes, 
 
 static int zero(const struct host_memory *memory)
 {
+	/* Then the page allocator has just done it, as it does on most distributions. */
+	if (want_init_on_alloc(GFP_KERNEL))
+		return 0;
 	for (u64 done = 0; done < memory->size; done += SZ_256K) {
 		if (host_interrupted())
 			return -EINTR;
