@@ -40,7 +40,6 @@ FIXTURE_TEARDOWN(abi)
 #define BAD_ALLOC(name, ...)                                          \
 	do {                                                          \
 		struct kaliper_alloc request = { __VA_ARGS__ };       \
-                                                                      \
 		EXPECT_BLAMES(EINVAL, name, KALIPER_ALLOC, &request); \
 		EXPECT_EQ(0, request.id);                             \
 	} while (0)
@@ -49,7 +48,6 @@ FIXTURE_TEARDOWN(abi)
 #define BAD_SETUP(code, name, field, value)                            \
 	do {                                                           \
 		const struct client_job good = *job;                   \
-                                                                       \
 		job->field = (value);                                  \
 		EXPECT_BLAMES(code, name, KALIPER_SETUP, &job->setup); \
 		*job = good;                                           \
@@ -58,7 +56,6 @@ FIXTURE_TEARDOWN(abi)
 #define BAD_RUN(name, ...)                                                         \
 	do {                                                                       \
 		struct kaliper_run request = { .samples = UNMAPPED, __VA_ARGS__ }; \
-                                                                                   \
 		EXPECT_BLAMES(EINVAL, name, KALIPER_RUN, &request);                \
 	} while (0)
 

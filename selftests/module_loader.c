@@ -21,7 +21,7 @@ static char *plant(const char *name, const char *as, const char *from, const cha
 
 	bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE, in, 0);
 	while (from && (at = memmem(bytes, size, from, strlen(from))))
-		memcpy(at, to, strlen(to));
+		mempcpy(at, to, strlen(from));
 	if (write(out, bytes, size) != (ssize_t)size)
 		abort();
 	close(out);

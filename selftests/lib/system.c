@@ -13,6 +13,8 @@
 
 #include "system.h"
 
+#define PF_EXITING 0x4
+
 bool in_guest(void)
 {
 	return !access("/command", F_OK) && !access("/kselftest/kaliper/kaliper.ko", F_OK);
@@ -100,8 +102,12 @@ unsigned int worker_count(void)
 	glob("/proc/[0-9]*/stat", GLOB_NOSORT, NULL, &found);
 	for (size_t i = 0; i < found.gl_pathc; i++) {
 		char *text = file_read(found.gl_pathv[i]);
+		unsigned int flags;
 
-		count += text && strstr(text, " (kaliper/");
+		/* One that was joined has left the module, but may not be gone yet. */
+		if (text &&
+		    sscanf(text, "%*d (kaliper/%*u) %*c %*d %*d %*d %*d %*d %u", &flags) == 1)
+			count += !(flags & PF_EXITING);
 		free(text);
 	}
 	globfree(&found);
