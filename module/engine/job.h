@@ -56,6 +56,7 @@ struct kaliper_job {
 	bool controlled;
 	bool time_phases;
 
+	bool piloting; /* this window decides whether to mask: take the longest step there is */
 	u64 control_ticks; /* for one step, in the latest control window */
 
 	/* The rest is the engine's. */

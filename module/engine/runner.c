@@ -79,6 +79,7 @@ static void plan_window(struct kaliper_job *job)
 	window->loop = runner->turn == TURN_MAIN ? job->probe->window : job->probe->control;
 	window->steps = runner->pace[runner->turn].steps;
 	window->quiet = runner->pace[runner->turn].quiet;
+	job->piloting = runner->pace[runner->turn].pilots;
 	kaliper_barrier_init(&window->start, KALIPER_CENTRAL, job->lane_count,
 			     runner->start_memory);
 	runner->window_began = arch_clock();

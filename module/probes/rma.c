@@ -156,7 +156,7 @@ static struct slice next_slice(struct kaliper_lane *lane, struct endpoint *end)
 	u64 align, units, random, first = 0;
 
 	end->round++;
-	if (job->arg[TEST] != SLICE && job->arg[LENGTHS] == FIXED)
+	if (job->piloting || (job->arg[TEST] != SLICE && job->arg[LENGTHS] == FIXED))
 		return (struct slice){ 0, job->arg[SIZE] };
 
 	align = kaliper_mover_align(&((struct rma *)job->state)->mover);
