@@ -46,8 +46,8 @@ TEST(every_example_is_accepted)
 	       1);
 	ASSERT_EQ(0, chdir(scratch_dir()));
 	for (const struct guide_entry *entry = guide_examples; entry->term; entry++) {
-		const struct command *command =
-			command_find(strndup(entry->term, strcspn(entry->term, " ")));
+		const struct command *command = command_find(
+			text_format("%.*s", (int)strcspn(entry->term, " "), entry->term));
 		struct tool_run *run;
 
 		ASSERT_NE(NULL, command);

@@ -168,6 +168,29 @@ TEST(a_point_without_a_row_is_a_doubt)
 	EXPECT_NE(NULL, remedy(survey_doubts(&survey), "No figure for 1 of 2"));
 }
 
+static json_t *result_of(const char *rows)
+{
+	return json_pack("{so}", "rows", json_loads(rows, 0, NULL));
+}
+
+TEST(nodes_are_split_into_local_and_remote)
+{
+	struct survey survey = {};
+	json_t *overview;
+
+	survey.steps[STEP_NODE_LATENCY].result = result_of(
+		"[{\"cpu_node\": 0, \"node\": 0, \"ns\": 80},"
+		" {\"cpu_node\": 0, \"node\": 1, \"ns\": 130},"
+		" {\"cpu_node\": 0, \"node\": 2, \"ns\": 250}]");
+	survey.steps[STEP_NODE_BANDWIDTH].result =
+		result_of("[{\"cpu_node\": 0, \"node\": 0, \"gb_s\": 90}]");
+	overview = survey_overview(&survey);
+	ASSERT_EQ(2, json_array_size(overview));
+	EXPECT_STREQ("80 ns a load, 90 GB/s read by one node's CPUs",
+		     entry_find(overview, "label", "Local", "text"));
+	EXPECT_STREQ("130-250 ns a load", entry_find(overview, "label", "Remote", "text"));
+}
+
 /* 64 and 2048 entries, behind a cache of 512 lines whose step must not pass for a TLB's. */
 TEST(tlb_reach_is_told_from_the_caches)
 {

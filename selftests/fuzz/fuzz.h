@@ -6,6 +6,8 @@
 #include "platform.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
+size_t LLVMFuzzerMutate(u8 *data, size_t size, size_t room);
+size_t LLVMFuzzerCustomMutator(u8 *data, size_t size, size_t room, unsigned int seed);
 
 /* The input as an argument would hold it; the caller frees it. */
 static inline char *fuzz_text(const u8 *data, size_t size)

@@ -6,9 +6,6 @@
 #include "report/document.h"
 #include "report/render.h"
 
-size_t LLVMFuzzerMutate(u8 *data, size_t size, size_t room);
-size_t LLVMFuzzerCustomMutator(u8 *data, size_t size, size_t room, unsigned int seed);
-
 static const char odd_values[] =
 	"[null, true, 0, -1, 1e308, -1e308, 5e-324, 0.5, 9223372036854775807, [], {}, \"\","
 	"\"\\u001b[2J<b>=\", \"B\", \"%\", \"axis\", \"figure\", \"ns\", \"heatmap\", \"matrix\"]";

@@ -4,10 +4,6 @@
 #include "message.h"
 #include "probe.h"
 
-#define for_each_command(command) for (size_t c = 0; ((command) = command_at(c)); c++)
-#define for_each_option(spec, command) \
-	for (size_t o = 0; ((spec) = command_option(command, o)); o++)
-
 static void words_print(const char *const *words)
 {
 	for (; words && *words; words++)
@@ -30,8 +26,7 @@ static void commands_print(void)
 {
 	const struct command *command;
 
-	for_each_command(command)
-	{
+	for (size_t i = 0; (command = command_at(i)); i++) {
 		if (!command->hidden)
 			printf("%s ", command->name);
 	}
@@ -60,8 +55,7 @@ static void bash_command(const struct command *command)
 {
 	const struct option_spec *spec;
 
-	for_each_option(spec, command)
-	{
+	for (size_t j = 0; (spec = command_option(command, j)); j++) {
 		if (!spec->metavar)
 			continue;
 		printf("\t%s:--%s", command->name, spec->name);
@@ -75,7 +69,8 @@ static void bash_command(const struct command *command)
 	printf("\t%s:*) %soperands='", command->name, takes_files(command) ? "files=1 " : "");
 	operands_print(command);
 	printf("' options='");
-	for_each_option(spec, command) printf("--%s ", spec->name);
+	for (size_t j = 0; (spec = command_option(command, j)); j++)
+		printf("--%s ", spec->name);
 	puts("' ;;");
 }
 
@@ -89,7 +84,8 @@ static void bash_print(void)
 	     "\t[[ $before == = ]] && before=${COMP_WORDS[COMP_CWORD - 2]}\n"
 	     "\t[[ $command == -* || $COMP_CWORD == 1 ]] && command=survey\n"
 	     "\tcase $command:$before in");
-	for_each_command(command) bash_command(command);
+	for (size_t i = 0; (command = command_at(i)); i++)
+		bash_command(command);
 	printf("\tesac\n\t((COMP_CWORD == 1)) && options+=--version operands='");
 	commands_print();
 	puts("'\n"
@@ -127,8 +123,7 @@ static void zsh_print(void)
 	const struct command *command;
 
 	puts("#compdef kaliper\n\nlocal -a known=(");
-	for_each_command(command)
-	{
+	for (size_t i = 0; (command = command_at(i)); i++) {
 		if (command->hidden)
 			continue;
 		printf("\t'%s:", command->name);
@@ -146,10 +141,10 @@ static void zsh_print(void)
 	     "\t((CURRENT--))\n"
 	     "fi\n\n"
 	     "case $words[1] in");
-	for_each_command(command)
-	{
+	for (size_t i = 0; (command = command_at(i)); i++) {
 		printf("%s)\n\t_arguments", command->name);
-		for_each_option(spec, command) zsh_option(spec);
+		for (size_t j = 0; (spec = command_option(command, j)); j++)
+			zsh_option(spec);
 		if (takes_files(command)) {
 			fputs(" '*:result:_files -g \"*.json\"'", stdout);
 		} else if (command->operands) {
@@ -195,8 +190,7 @@ static void fish_print(void)
 	     "\tprintf '%s\\n' \"$head\"$argv\n"
 	     "end\n\n"
 	     "complete -c kaliper -f");
-	for_each_command(command)
-	{
+	for (size_t i = 0; (command = command_at(i)); i++) {
 		if (!command->hidden) {
 			printf("complete -c kaliper -n 'test (count (commandline -opc)) = 1' -a %s -d '",
 			       command->name);
@@ -209,7 +203,8 @@ static void fish_print(void)
 			operands_print(command);
 			puts("'");
 		}
-		for_each_option(spec, command) fish_option(command, spec);
+		for (size_t j = 0; (spec = command_option(command, j)); j++)
+			fish_option(command, spec);
 	}
 }
 

@@ -220,8 +220,8 @@ static json_t *places_table(void)
 /* Takes @table. */
 static void result_add(json_t *document, const char *name, const char *title, json_t *table)
 {
-	json_object_update_new(table, json_pack("{ss ss sO}", "probe", name, "title", title, "mode",
-						member(document, "mode")));
+	json_object_update_new(table, json_pack("{s:s, s:s, s:O}", "probe", name, "title", title,
+						"mode", member(document, "mode")));
 	if (json_array_size(member(table, "rows")))
 		json_array_append(member(document, "results"), table);
 	json_decref(table);
@@ -230,9 +230,9 @@ static void result_add(json_t *document, const char *name, const char *title, js
 static json_t *info_document(struct backend *backend)
 {
 	json_t *machine = machine_describe(&backend->info);
-	json_t *document = json_pack("{si ss ss so s[]}", "format", RESULT_FORMAT, "version",
-				     KALIPER_VERSION, "mode", backend_mode(backend), "machine",
-				     machine, "results");
+	json_t *document = json_pack("{s:i, s:s, s:s, s:o, s:[]}", "format", RESULT_FORMAT,
+				     "version", KALIPER_VERSION, "mode", backend_mode(backend),
+				     "machine", machine, "results");
 
 	result_add(document, "facts", "The machine and the tool", facts_table(backend, machine));
 	result_add(document, "caches", "Data caches", caches_table());

@@ -208,21 +208,21 @@ static int add_item(struct axis *axis, const char *item, const struct axis_conte
 {
 	const struct kaliper_param *param = axis->param;
 	char *word = must(strdup(item));
+	bool listed;
 	int status;
 
 	for (char *c = word; *c; c++)
 		*c = (char)tolower((u8)*c);
+	listed = kaliper_word_index(param->words, word) != KALIPER_OTHER;
 	if (!strcmp(word, "all"))
 		status = add_all(axis, context);
 	else if (needs_module(param, word) && context->backend->fd < 0)
 		status = fail(STATUS_USAGE, "--%s: wc and uc need kernel mode", param->name);
-	else if (kaliper_word_index(param->words, word) != KALIPER_OTHER)
-		status = axis_add(axis, word, 0);
-	else if (kaliper_param_is_number(param))
+	else if (!listed && kaliper_param_is_number(param))
 		status = add_numbers(axis, item, context);
-	else if (param->kind == KALIPER_PLACE)
+	else if (!listed && param->kind == KALIPER_PLACE)
 		status = add_place(axis, word, context);
-	else if (param->kind == KALIPER_ENGINE)
+	else if (!listed && param->kind == KALIPER_ENGINE)
 		status = engines_add_channel(axis, word, context);
 	else
 		status = axis_add(axis, word, 0);
