@@ -136,6 +136,17 @@ TEST(corrupted_data_gives_no_figure)
 	}
 }
 
+TEST(a_failed_run_saves_only_to_new_files)
+{
+	char *old = scratch_path("old.json"), *new = scratch_path("new.json");
+
+	ASSERT_EQ(0, file_write(old, "earlier"));
+	EXPECT_FAILURE(1, "left as it was",
+		       quick_run("bandwidth --size 4K --fault corrupt -o %s -o %s", old, new));
+	EXPECT_STREQ("earlier", file_read(old));
+	EXPECT_NE(NULL, strstr(file_read(new) ?: "", "verification failed"));
+}
+
 TEST(two_cpus_stream_together)
 {
 	struct tool_run *run;

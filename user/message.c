@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "message.h"
+#include "report/value.h"
 
 void progress_show(const char *line)
 {
@@ -51,14 +51,7 @@ void notice(const char *format, ...)
 	text = text_vformat(format, args);
 	va_end(args);
 
-	for (char *c = text; *c; c++) {
-		/* C2 80 to C2 9F are the C1 controls, in UTF-8. */
-		if (c[0] == '\xc2' && (c[1] & 0xe0) == 0x80)
-			c[0] = c[1] = '?';
-		else if (iscntrl((unsigned char)*c))
-			*c = '?';
-	}
 	progress_show(NULL);
-	fprintf(stderr, "kaliper: %s\n", text);
+	fprintf(stderr, "kaliper: %s\n", controls_remove(text));
 	free(text);
 }

@@ -30,9 +30,9 @@ static void set_parameter(struct ledger *ledger, const struct sweep *sweep,
 	bool unused = index < KALIPER_MAX_ARGS && point->unused & BIT(index);
 
 	/* What the machine granted is evidence; it must not keep two runs' rows from joining. */
-	if (role == ROLE_PARAMETER && index >= KALIPER_MAX_ARGS && !axis->given)
+	if (role == ROLE_PARAMETER && index >= COMMON(AXIS_CONTIGUOUS) && !axis->given)
 		role = ROLE_EVIDENCE;
-	else if (role == ROLE_PARAMETER && fact && value->word[0] &&
+	else if (role == ROLE_PARAMETER && index < KALIPER_MAX_ARGS && fact && value->word[0] &&
 		 kaliper_param_is_number(axis->param))
 		role = ROLE_DETAIL;
 	json_object_del(facts, axis->param->name);

@@ -170,8 +170,10 @@ static int deliver(struct run *run, int status)
 				      1e3));
 	json_object_set_new(run->document, "interrupted",
 			    json_boolean(status == STATUS_INTERRUPTED));
-	if (run->dry || status == STATUS_FAILED || status == STATUS_USAGE)
+	if (run->dry)
 		return outputs_print(run->outputs, run->document);
+	if (status == STATUS_FAILED || status == STATUS_USAGE)
+		outputs_spare_existing(run->outputs);
 	return outputs_write(run->outputs, run->document);
 }
 

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "report/output.h"
@@ -160,6 +161,24 @@ int outputs_write(struct outputs *outputs, json_t *document)
 		free(data);
 	}
 	return outputs_print(outputs, document) ?: status;
+}
+
+void outputs_spare_existing(struct outputs *outputs)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < outputs->count; i++) {
+		struct target *target = &outputs->files[i].target;
+		struct stat is;
+
+		if (!target->stream && !stat(target->path, &is) && is.st_size) {
+			notice("%s is left as it was, since the run failed", target->name);
+			target_close(target);
+		} else {
+			outputs->files[kept++] = outputs->files[i];
+		}
+	}
+	outputs->count = kept;
 }
 
 void outputs_close(struct outputs *outputs)

@@ -26,6 +26,9 @@ int outputs_write(struct outputs *outputs, json_t *document);
 /* Prints @document and leaves the files alone. */
 int outputs_print(struct outputs *outputs, json_t *document);
 
+/* After a failed run: drops the files that already hold something. */
+void outputs_spare_existing(struct outputs *outputs);
+
 void outputs_close(struct outputs *outputs);
 
 #endif

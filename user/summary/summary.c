@@ -116,7 +116,7 @@ static bool is_reference(const struct reading *reading, const json_t *row, const
 		    !json_equal(member(row, name), member(reading->first, name)))
 			return false;
 	}
-	return !strcmp(member_text(row, reading->series->name), word) &&
+	return !strcmp(member_text(row, reading->summary->series), word) &&
 	       member_number(row, reading->axis->name) == x && member(row, reading->column->name);
 }
 
@@ -127,7 +127,7 @@ static void read_crossover(struct reading *reading)
 	size_t kept = 0, index;
 	json_t *row;
 
-	while (strcmp(param->name, reading->series->name))
+	while (strcmp(param->name, reading->summary->series))
 		param++;
 	if (!strcmp(member_text(reading->first, param->name), param->words[0]))
 		return;
