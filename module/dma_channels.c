@@ -20,11 +20,13 @@ static const struct {
 	/* QEMU's model of it never returns from a length that is no multiple of 4. */
 	{ "bcm2835-dma", KALIPER_TERMINATE_STOPS | KALIPER_WHOLE_WORDS },
 	{ "dma-pl330", KALIPER_TERMINATE_STOPS },
-	{ "idxd", KALIPER_PREPARE_BLOCKS },
+	{ "idxd", KALIPER_PREPARE_BLOCKS | KALIPER_UP_TO_2M },
 	{ "kaliper_test_dma", KALIPER_TERMINATE_STOPS | KALIPER_PREPARE_BLOCKS | KALIPER_SOFTWARE },
 	{ "ptdma", KALIPER_STATUS_RACES },
 };
 
+/* Held until parked channels are free again, so that a job never finds them half released. */
+static DEFINE_MUTEX(parking_lock);
 static struct kaliper_channels *parked;
 
 static unsigned int traits_of(const struct dma_chan *chan)
@@ -146,6 +148,8 @@ static void add(struct kaliper_channels *channels, struct dma_chan *chan, bool f
 	channels->traits = traits_of(chan);
 	channels->align = max_t(u64, channels->align, align_of(chan, fill));
 	channels->longest = min(channels->longest, round_down(mapping, channels->align));
+	if (channels->traits & KALIPER_UP_TO_2M)
+		channels->longest = min_t(u64, channels->longest, SZ_2M);
 }
 
 static int explain_missing(struct kaliper_job *job, const struct kaliper_dma_use *use,
@@ -197,10 +201,21 @@ static int gather(struct kaliper_channels *channels, struct kaliper_job *job,
 	return kaliper_refuse(job, use->channels_param, use->engine_param, why);
 }
 
+static struct kaliper_channels *take_parked(void)
+{
+	struct kaliper_channels *channels;
+
+	mutex_lock(&parking_lock);
+	channels = parked;
+	parked = NULL;
+	mutex_unlock(&parking_lock);
+	return channels;
+}
+
 struct kaliper_channels *kaliper_channels_get(struct kaliper_job *job,
 					      const struct kaliper_dma_use *use)
 {
-	struct kaliper_channels *channels = xchg(&parked, NULL);
+	struct kaliper_channels *channels = take_parked();
 
 	if (channels && channels->count == use->channels && channels->fill == use->fill &&
 	    !strcmp(dma_chan_name(channels->at[0]), job->word[use->engine_param]))
@@ -227,7 +242,10 @@ void kaliper_channels_release(struct kaliper_channels *channels)
 
 void kaliper_channels_park(struct kaliper_channels *channels)
 {
-	kaliper_channels_release(xchg(&parked, channels));
+	mutex_lock(&parking_lock);
+	kaliper_channels_release(parked);
+	parked = channels;
+	mutex_unlock(&parking_lock);
 }
 
 void kaliper_channels_unpark(void)

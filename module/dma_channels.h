@@ -14,7 +14,8 @@ enum kaliper_trait {
 	KALIPER_PREPARE_BLOCKS = BIT(1), /* until a descriptor is free or a signal comes */
 	KALIPER_STATUS_RACES = BIT(2), /* with its interrupt handler, unlocked */
 	KALIPER_WHOLE_WORDS = BIT(3),
-	KALIPER_SOFTWARE = BIT(4),
+	KALIPER_UP_TO_2M = BIT(4), /* a queue's default limit, which prep does not check */
+	KALIPER_SOFTWARE = BIT(5),
 };
 
 /* Channels of one driver, held together. */

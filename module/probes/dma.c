@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The same copy by a CPU's loops and by DMA channels. A channel's step is one
- * transfer. The CPU runs masked, so its step is a line, and a long copy goes on
- * in the next window.
- */
+/* The same copy by a CPU's loops and by DMA channels. A channel's step is one transfer. */
+#include "copier.h"
 #include "list.h"
 #include "mover.h"
 #include "slots.h"
-#include "spin.h"
 
 enum {
 	OP,
@@ -35,8 +31,6 @@ enum {
 /* A window fills its queue this often, or moves this much, so that its two ends do not show. */
 #define LAPS 32
 #define LAPS_BYTES (16 << 20)
-/* The CPU times this many copies of a window singly; more would show in its rate. */
-#define SINGLES 16
 
 #define OFFSET_PARAM(option, text)                                                                \
 	{                                                                                         \
@@ -144,17 +138,10 @@ static const struct kaliper_summary summaries[] = {
 
 struct race {
 	struct kaliper_slots slots;
-	u64 steps; /* so far */
-
+	struct kaliper_copier copier;
 	struct kaliper_dma *dma;
-	struct kaliper_transfer *transfers;
+	struct kaliper_transfer *transfers; /* one for each slot */
 	u64 in_flight;
-
-	const struct loop_stream *stream;
-	struct kaliper_copy copy;
-	bool device;
-	u64 first_line, line;
-	u64 copy_ticks; /* of the copy in progress, or 0 if it began before the job */
 };
 
 static bool by_channel(const struct kaliper_job *job)
@@ -205,7 +192,7 @@ static int dma_plan(struct kaliper_job *job)
 		return 0;
 	}
 	job->unused |= BIT(WAIT) | BIT(CHANNELS) | BIT(DEPTH);
-	job->steps_per_op = DIV_ROUND_UP(slots.bytes, LOOP_LINE);
+	job->steps_per_op = kaliper_copier_steps(slots.bytes);
 	if (!strcmp(job->word[ENGINE], "zero"))
 		return kaliper_refuse(job, ENGINE, OP, "zero writes nothing but zeros");
 	return kaliper_stream_plan(job, ENGINE, loop_op(job), OP, &stream);
@@ -246,16 +233,9 @@ static int dma_setup(struct kaliper_job *job)
 	race->slots = slots_of(job);
 	race->slots.to = &job->views[0];
 	race->slots.from = job->arg[OP] == COPY ? &job->views[1] : NULL;
-	for (unsigned int i = 0; i < job->need_count; i++)
-		race->device |= job->views[i].region->device;
 	if (by_channel(job))
 		return channel_setup(job, race);
-
-	race->copy = kaliper_slot(&race->slots, 0);
-	/* Until the cache is full of dirty lines, writing costs no write-backs. */
-	if (!race->device)
-		job->warm_steps = min(2 * job->steps_per_op, job->request.cache_size / LOOP_LINE);
-	return kaliper_stream_setup(job, ENGINE, loop_op(job), &race->stream);
+	return kaliper_stream_setup(job, ENGINE, loop_op(job), &race->copier.stream);
 }
 
 static void dma_teardown(struct kaliper_job *job)
@@ -271,9 +251,8 @@ static int dma_prepare(struct kaliper_lane *lane)
 	struct race *race = lane->job->state;
 	int err = kaliper_slots_prepare(lane, &race->slots);
 
-	/* Going on from the last job keeps a long copy out of the cache. */
-	race->first_line = race->slots.to->contents.cursor % lane->job->steps_per_op;
-	race->line = race->first_line;
+	if (!race->dma)
+		kaliper_copier_prepare(lane->job, &race->copier, kaliper_slot(&race->slots, 0));
 	return err;
 }
 
@@ -334,93 +313,15 @@ static int channel_window(struct kaliper_lane *lane, struct race *race, u64 step
 	return err;
 }
 
-static int cpu_fill(struct kaliper_lane *lane, const struct loop_stream *stream, u8 *to, u64 bytes)
-{
-	for (; bytes && !stream->any_bytes && (unsigned long)to % LOOP_LINE; bytes--)
-		WRITE_ONCE(*to++, (u8)KALIPER_FILL);
-	for (; !stream->any_bytes && bytes % LOOP_LINE; bytes--)
-		WRITE_ONCE(to[bytes - 1], (u8)KALIPER_FILL);
-	if (!bytes)
-		return 0;
-	return kaliper_stream_long(lane, stream, LOOP_WRITE,
-				   (struct kaliper_buffers){ .to = to, .value = KALIPER_FILL },
-				   bytes, 1, NULL);
-}
-
-static int cpu_move(struct kaliper_lane *lane, const struct race *race, u64 start, u64 bytes,
-		    u64 passes)
-{
-	const struct kaliper_copy *copy = &race->copy;
-	struct kaliper_buffers at = { .to = copy->to->memory + copy->to_offset + start,
-				      .value = KALIPER_FILL };
-	int err = 0;
-
-	kaliper_count(lane, PAYLOAD, bytes * passes);
-	if (copy->from)
-		at.a = copy->from->memory + copy->from_offset + start;
-	if (!race->device && (race->stream->any_bytes || !((copy->to_offset | bytes) % LOOP_LINE)))
-		return kaliper_stream_long(lane, race->stream, loop_op(lane->job), at, bytes,
-					   passes, NULL);
-
-	while (!err && passes--) {
-		err = at.a ? kaliper_stream_copy(lane, race->stream, at.to, at.a, bytes,
-						 race->device) :
-			     cpu_fill(lane, race->stream, at.to, bytes);
-		if (race->device)
-			arch_fence();
-	}
-	return err;
-}
-
-static u64 line_at(const struct race *race, u64 line)
-{
-	return min(line * LOOP_LINE, race->slots.bytes);
-}
-
-/* Goes on with one copy for @lines, and times it. */
-static int cpu_advance(struct kaliper_lane *lane, struct race *race, u64 lines)
-{
-	u64 from = line_at(race, race->line), began = arch_clock();
-	int err = cpu_move(lane, race, from, line_at(race, race->line + lines) - from, 1);
-	u64 ticks = kaliper_elapsed(began, arch_clock());
-
-	if (!race->line || race->copy_ticks)
-		race->copy_ticks += ticks;
-	race->line += lines;
-	if (race->line == lane->job->steps_per_op) {
-		if (race->copy_ticks)
-			kaliper_trip(lane, race->copy_ticks);
-		race->line = 0;
-		race->copy_ticks = 0;
-	}
-	return err;
-}
-
-static int cpu_window(struct kaliper_lane *lane, struct race *race, u64 steps)
-{
-	u64 whole = lane->job->steps_per_op;
-	int err = 0;
-
-	kaliper_count(lane, KALIPER_DMA_WAITED, 0);
-	kaliper_count(lane, LEFT_FREE, 0);
-	for (u64 lines; !err && steps; steps -= lines) {
-		if (!race->line && steps / whole > SINGLES) {
-			lines = (steps / whole - SINGLES) * whole;
-			err = cpu_move(lane, race, 0, race->slots.bytes, lines / whole);
-		} else {
-			lines = min(steps, whole - race->line);
-			err = cpu_advance(lane, race, lines);
-		}
-	}
-	return err;
-}
-
 static int dma_window(struct kaliper_lane *lane, u64 steps)
 {
 	struct race *race = lane->job->state;
 
-	race->steps += steps;
-	return race->dma ? channel_window(lane, race, steps) : cpu_window(lane, race, steps);
+	if (race->dma)
+		return channel_window(lane, race, steps);
+	kaliper_count(lane, KALIPER_DMA_WAITED, 0);
+	kaliper_count(lane, LEFT_FREE, 0);
+	return kaliper_copier_run(lane, &race->copier, steps, PAYLOAD);
 }
 
 static int channel_verify(struct kaliper_lane *lane, const struct race *race)
@@ -428,7 +329,7 @@ static int channel_verify(struct kaliper_lane *lane, const struct race *race)
 	struct kaliper_copy first = kaliper_slot(&race->slots, 0);
 	int err = kaliper_check_source(lane, &first, 0, first.bytes, lane->job->word[ENGINE]);
 
-	for (u64 i = 0; !err && i < min(race->steps, race->in_flight); i++) {
+	for (u64 i = 0; !err && i < race->in_flight && race->transfers[i].ended; i++) {
 		const char *name = kaliper_dma_name(race->dma, race->transfers[i].channel);
 		const struct kaliper_copy *slot = &race->transfers[i].copy;
 
@@ -440,29 +341,14 @@ static int channel_verify(struct kaliper_lane *lane, const struct race *race)
 	return err;
 }
 
-/* What was copied runs from the first line on, and may wrap around to the start. */
-static int cpu_verify(struct kaliper_lane *lane, const struct race *race)
-{
-	u64 whole = lane->job->steps_per_op, end = race->first_line + min(race->steps, whole);
-	u64 start[] = { line_at(race, race->first_line), 0 };
-	u64 bytes[] = { line_at(race, end) - start[0], line_at(race, end - min(end, whole)) };
-	const char *name = lane->job->word[ENGINE];
-	int err = kaliper_check_guards(lane, &race->copy, name);
-
-	for (int i = 0; !err && i < 2; i++)
-		err = kaliper_check_source(lane, &race->copy, start[i], bytes[i], name) ?:
-			      kaliper_check_payload(lane, &race->copy, start[i], bytes[i], name);
-	for (int i = 0; !err && i < 2; i++)
-		err = kaliper_slot_restore(lane, &race->copy, start[i], bytes[i]);
-	race->slots.to->contents.cursor = race->line;
-	return err;
-}
-
 static int dma_verify(struct kaliper_lane *lane)
 {
 	const struct race *race = lane->job->state;
 
-	return race->dma ? channel_verify(lane, race) : cpu_verify(lane, race);
+	if (race->dma)
+		return channel_verify(lane, race);
+	race->slots.to->contents.cursor = race->copier.line;
+	return kaliper_copier_verify(lane, &race->copier, lane->job->word[ENGINE]);
 }
 
 const struct kaliper_probe kaliper_probe_dma = {
