@@ -6,7 +6,7 @@
 . "${0%/*}/common.sh"
 
 # Each round prints dmatest's rate, and then kaliper's at each depth.
-read -rd '' rounds <<-'END' || true
+read -rd '' rounds <<-'GUEST' || true
 	set -e -o pipefail
 	for round in 1 2 3 4 5 6 7; do
 		insmod dmatest.ko noverify=1 norandom=1 test_buf_size=4096 iterations=3000 \
@@ -19,7 +19,7 @@ read -rd '' rounds <<-'END' || true
 			{ rates = rates " " 1e9 / $at["ns"] }
 			END { print rates }'
 	done
-END
+GUEST
 BUILD=$BUILD BOARD=versal selftests/guest/vm.sh "$rounds" >"$SCRATCH/rates"
 
 over_rounds() {

@@ -16,13 +16,12 @@ static const struct {
 	const char *driver;
 	unsigned int traits;
 } known_drivers[] = {
-	{ "ae4dma", KALIPER_STATUS_RACES },
+	{ "ae4dma", KALIPER_STATUS_HARMS | KALIPER_WHOLE_WORDS | KALIPER_ISSUES_ONE },
 	/* QEMU's model of it never returns from a length that is no multiple of 4. */
 	{ "bcm2835-dma", KALIPER_TERMINATE_STOPS | KALIPER_WHOLE_WORDS },
-	{ "dma-pl330", KALIPER_TERMINATE_STOPS },
 	{ "idxd", KALIPER_PREPARE_BLOCKS | KALIPER_UP_TO_2M },
 	{ "kaliper_test_dma", KALIPER_TERMINATE_STOPS | KALIPER_PREPARE_BLOCKS | KALIPER_SOFTWARE },
-	{ "ptdma", KALIPER_STATUS_RACES },
+	{ "ptdma", KALIPER_STATUS_HARMS },
 };
 
 /* Held until parked channels are free again, so that a job never finds them half released. */

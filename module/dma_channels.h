@@ -12,10 +12,11 @@
 enum kaliper_trait {
 	KALIPER_TERMINATE_STOPS = BIT(0), /* the engine, and not only the driver's books */
 	KALIPER_PREPARE_BLOCKS = BIT(1), /* until a descriptor is free or a signal comes */
-	KALIPER_STATUS_RACES = BIT(2), /* with its interrupt handler, unlocked */
-	KALIPER_WHOLE_WORDS = BIT(3),
+	KALIPER_STATUS_HARMS = BIT(2), /* it races with the interrupt, or floods the log */
+	KALIPER_WHOLE_WORDS = BIT(3), /* it needs an alignment of 4, and does not declare it */
 	KALIPER_UP_TO_2M = BIT(4), /* a queue's default limit, which prep does not check */
-	KALIPER_SOFTWARE = BIT(5),
+	KALIPER_ISSUES_ONE = BIT(5), /* each call starts one descriptor, and nothing else does */
+	KALIPER_SOFTWARE = BIT(6),
 };
 
 /* Channels of one driver, held together. */

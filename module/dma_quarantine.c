@@ -40,7 +40,7 @@ static bool stop_engines(struct kaliper_dma *dma)
 	return stopped;
 }
 
-static void for_each_mapped(struct kaliper_dma *dma, void (*action)(struct kaliper_piece *piece))
+static void visit_mapped(struct kaliper_dma *dma, void (*action)(struct kaliper_piece *piece))
 {
 	for (u64 cursor = dma->unmapped; cursor < dma->mapped; cursor++) {
 		action(kaliper_piece_at(dma, cursor));
@@ -69,7 +69,7 @@ static void admit(struct kaliper_dma *dma)
 {
 	pr_notice("%s has not completed its transfers; their memory is kept until it does\n",
 		  dma_chan_name(kaliper_piece_at(dma, dma->completed)->chan));
-	for_each_mapped(dma, hold_memory);
+	visit_mapped(dma, hold_memory);
 	dma->job = NULL;
 	__module_get(THIS_MODULE);
 
@@ -93,7 +93,7 @@ void kaliper_dma_close(struct kaliper_dma *dma)
 		return;
 	}
 
-	for_each_mapped(dma, kaliper_piece_unmap);
+	visit_mapped(dma, kaliper_piece_unmap);
 	/* Releasing resets a channel, and waits for callbacks that are still running. */
 	if (status)
 		kaliper_channels_release(dma->channels);
@@ -111,7 +111,7 @@ void kaliper_quarantine_review(void)
 		if (!drain(dma, 0))
 			continue;
 		list_del(&dma->in_quarantine);
-		for_each_mapped(dma, release_memory);
+		visit_mapped(dma, release_memory);
 		kaliper_channels_release(dma->channels);
 		kvfree(dma);
 		module_put(THIS_MODULE);

@@ -80,8 +80,8 @@ static struct dma_async_tx_descriptor *prepare(const struct kaliper_piece *piece
 	const unsigned long flags = DMA_PREP_INTERRUPT | DMA_CTRL_ACK;
 
 	if (!piece->from.memory)
-		return dmaengine_prep_dma_memset(piece->chan, piece->to.address, (u32)KALIPER_FILL,
-						 piece->bytes, flags);
+		return dmaengine_prep_dma_memset(piece->chan, piece->to.address,
+						 KALIPER_FILL & U32_MAX, piece->bytes, flags);
 	return dmaengine_prep_dma_memcpy(piece->chan, piece->to.address, piece->from.address,
 					 piece->bytes, flags);
 }
@@ -112,6 +112,13 @@ static int submit(struct kaliper_lane *lane, struct kaliper_piece *piece,
 	return 0;
 }
 
+/* Short pieces go in batches, of which two fit the queue, so that one always runs. */
+static bool ends_batch(const struct kaliper_dma *dma, const struct kaliper_piece *piece)
+{
+	return piece->bytes >= ISSUE_AT_ONCE || dma->channels->traits & KALIPER_ISSUES_ONE ||
+	       2 * dma->unissued >= dma->use.channels * dma->use.depth;
+}
+
 /* -ENOSPC if the driver has no descriptor for it. */
 static int send_piece(struct kaliper_lane *lane, struct kaliper_dma *dma)
 {
@@ -130,9 +137,7 @@ static int send_piece(struct kaliper_lane *lane, struct kaliper_dma *dma)
 					    "timed out: no descriptor came free in %u ms",
 					    dma->job->request.timeout_ms);
 
-	/* Short pieces go in batches, of which two fit the queue, so that one always runs. */
-	if (!err && (piece->bytes >= ISSUE_AT_ONCE ||
-		     2 * dma->unissued >= dma->use.channels * dma->use.depth))
+	if (!err && ends_batch(dma, piece))
 		kaliper_dma_issue(dma);
 	return err;
 }

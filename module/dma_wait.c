@@ -48,7 +48,7 @@ static bool watch(struct kaliper_lane *lane, struct kaliper_dma *dma, struct kal
 static bool poll(const struct kaliper_dma *dma, struct kaliper_piece *piece)
 {
 	/* Some drivers run their callbacks from here, ahead of the interrupt. */
-	if (!(dma->channels->traits & KALIPER_STATUS_RACES) && !READ_ONCE(piece->called_back))
+	if (!(dma->channels->traits & KALIPER_STATUS_HARMS) && !READ_ONCE(piece->called_back))
 		dmaengine_tx_status(piece->chan, piece->cookie, NULL);
 	return try_wait_for_completion(&piece->done);
 }

@@ -6,7 +6,6 @@
 #include "kselftest_harness.h"
 #include "machine/sysfs.h"
 
-#define TIMEOUT 240
 #define IVSHMEM_VENDOR 0x1af4
 #define IVSHMEM_DEVICE 0x1110
 
@@ -49,7 +48,7 @@ FIXTURE_TEARDOWN(card)
 	provider_unload();
 }
 
-TEST_F_TIMEOUT(card, is_either_end_or_both, TIMEOUT)
+TEST_F(card, is_either_end_or_both)
 {
 	struct tool_run *run =
 		dma_run("--engine word,%s --size 4099 --src-at local,%s --dst-at local,%s",
@@ -61,14 +60,15 @@ TEST_F_TIMEOUT(card, is_either_end_or_both, TIMEOUT)
 	EXPECT_FALSE(field_true(tool_row(run, 0, 7), "bounced"));
 }
 
-TEST_F_TIMEOUT(card, takes_memsets_and_write_combining, TIMEOUT)
+TEST_F(card, takes_memsets_and_write_combining)
 {
-	EXPECT_TRUE(all_verified(dma_run("--engine cpu,%s --op all --size 64K --dst-at %s --cache wc",
-					 self->channel, self->place),
-				 4));
+	EXPECT_TRUE(
+		all_verified(dma_run("--engine cpu,%s --op all --size 64K --dst-at %s --cache wc",
+				     self->channel, self->place),
+			     4));
 }
 
-TEST_F_TIMEOUT(card, holds_the_window_of_an_offload, TIMEOUT)
+TEST_F(card, holds_the_window_of_an_offload)
 {
 	EXPECT_TRUE(all_verified(
 		tool_run("offload --format json --time 1ms --size 64K --engine %s --buffer-at %s",
@@ -77,7 +77,7 @@ TEST_F_TIMEOUT(card, holds_the_window_of_an_offload, TIMEOUT)
 }
 
 /* The guest's RAM lies below 2 GiB, and its PCI memory above. */
-TEST_F_TIMEOUT(card, beyond_the_engines_reach_takes_an_iommu, TIMEOUT)
+TEST_F(card, beyond_the_engines_reach_takes_an_iommu)
 {
 	struct tool_run *run;
 

@@ -5,8 +5,6 @@
 #include "dma_lab.h"
 #include "kselftest_harness.h"
 
-#define TIMEOUT 240
-
 FIXTURE(channel)
 {
 	json_t *row;
@@ -35,7 +33,7 @@ static bool booted_with(const char *argument)
 	return strstr(file_read("/proc/cmdline"), argument);
 }
 
-TEST_F_TIMEOUT(channel, sizes_to_4m_verify_and_rows_tell_the_path, TIMEOUT)
+TEST_F(channel, sizes_to_4m_verify_and_rows_tell_the_path)
 {
 	struct tool_run *run = dma_run("--engine %s --size 256,4K,65792,4M", self->name);
 	bool bounced = booted_with("swiotlb=force");
@@ -61,7 +59,7 @@ TEST_F_TIMEOUT(channel, sizes_to_4m_verify_and_rows_tell_the_path, TIMEOUT)
 		EXPECT_TRUE(field_true(self->row, "iommu"));
 }
 
-TEST_F_TIMEOUT(channel, every_wait_and_depths_past_the_ring_verify, TIMEOUT)
+TEST_F(channel, every_wait_and_depths_past_the_ring_verify)
 {
 	struct tool_run *run = dma_run("--engine %s --size 4K --depth 1,8 --wait all", self->name);
 
@@ -72,7 +70,7 @@ TEST_F_TIMEOUT(channel, every_wait_and_depths_past_the_ring_verify, TIMEOUT)
 		EXPECT_TRUE(field_number(tool_row(run, 0, 1), "depth_reached") == 32);
 }
 
-TEST_F_TIMEOUT(channel, long_transfers_in_depth_and_on_scattered_pages_verify, TIMEOUT)
+TEST_F(channel, long_transfers_in_depth_and_on_scattered_pages_verify)
 {
 	EXPECT_TRUE(all_verified(dma_run("--engine %s --size 4M --depth 4", self->name), 1));
 	EXPECT_TRUE(all_verified(dma_run("--engine %s --size 2M --dst-offset 256 --contiguous no "
@@ -81,20 +79,21 @@ TEST_F_TIMEOUT(channel, long_transfers_in_depth_and_on_scattered_pages_verify, T
 				 1));
 }
 
-TEST_F_TIMEOUT(channel, several_run_at_once_and_too_many_are_refused, TIMEOUT)
+TEST_F(channel, several_run_at_once_and_too_many_are_refused)
 {
 	struct tool_run *run = dma_run("--engine %s --size 4K --channels 64", self->name);
 
 	EXPECT_EQ(2, run->status);
 	EXPECT_NE(NULL, strstr(run->err, "has only"));
-	EXPECT_TRUE(all_verified(dma_run("--engine %s --size 4K --channels 3 --depth 2", self->name),
-				 1));
+	EXPECT_TRUE(
+		all_verified(dma_run("--engine %s --size 4K --channels 3 --depth 2", self->name),
+			     1));
 }
 
-TEST_F_TIMEOUT(channel, unaligned_transfers_verify_or_are_refused, TIMEOUT)
+TEST_F(channel, unaligned_transfers_verify_or_are_refused)
 {
-	struct tool_run *run =
-		dma_run("--engine %s --size 1,4099 --src-offset 1 --dst-offset 4093", self->name);
+	struct tool_run *run = dma_run("--engine %s --size 1,4099 --src-offset 1 --dst-offset 4093",
+				       self->name);
 
 	if (field_number(self->row, "align") == 1) {
 		EXPECT_TRUE(all_verified(run, 2));
@@ -104,7 +103,7 @@ TEST_F_TIMEOUT(channel, unaligned_transfers_verify_or_are_refused, TIMEOUT)
 	}
 }
 
-TEST_F_TIMEOUT(channel, all_takes_one_channel_of_each_controller, TIMEOUT)
+TEST_F(channel, all_takes_one_channel_of_each_controller)
 {
 	struct tool_run *run = dma_run("--size 4K");
 	json_t *controllers = json_object(), *row;
@@ -115,7 +114,7 @@ TEST_F_TIMEOUT(channel, all_takes_one_channel_of_each_controller, TIMEOUT)
 	EXPECT_STREQ(self->name, field_string(tool_row(run, 0, 3), "engine"));
 }
 
-TEST_F_TIMEOUT(channel, a_spoiled_transfer_gives_no_figure, TIMEOUT)
+TEST_F(channel, a_spoiled_transfer_gives_no_figure)
 {
 	struct tool_run *run = dma_run("--engine %s --size 4K --fault corrupt", self->name);
 
@@ -124,13 +123,14 @@ TEST_F_TIMEOUT(channel, a_spoiled_transfer_gives_no_figure, TIMEOUT)
 	EXPECT_TRUE(isnan(field_number(tool_row(run, 0, 0), "gb_s")));
 }
 
-TEST_F_TIMEOUT(channel, rma_and_offload_move_their_data_by_it, TIMEOUT)
+TEST_F(channel, rma_and_offload_move_their_data_by_it)
 {
 	const char *options = "--mode kernel --format json --time 1ms --engine";
 	struct tool_run *run = tool_run("rma %s %s --size 4K,512K", options, self->name);
 
 	EXPECT_TRUE(all_verified(run, 6));
-	EXPECT_STREQ(field_string(self->row, "driver"), field_string(tool_row(run, 0, 0), "driver"));
+	EXPECT_STREQ(field_string(self->row, "driver"),
+		     field_string(tool_row(run, 0, 0), "driver"));
 	EXPECT_TRUE(all_verified(tool_run("offload %s %s --size 4K,1M", options, self->name), 2));
 }
 

@@ -9,7 +9,6 @@
 #include "dma_lab.h"
 #include "kselftest_harness.h"
 
-#define TIMEOUT 280
 #define ATTEMPTS 5
 #define MS 1e6
 
@@ -21,11 +20,15 @@ static bool near(const json_t *row, const char *figure, double expected)
 	return fabs(got - expected) <= 0.1 * expected;
 }
 
-FIXTURE(provider){};
+FIXTURE(provider)
+{
+	const char *channel;
+};
 
 FIXTURE_SETUP(provider)
 {
 	REQUIRE_PROVIDER("");
+	self->channel = provider_channel(0);
 }
 
 FIXTURE_TEARDOWN(provider)
@@ -33,12 +36,12 @@ FIXTURE_TEARDOWN(provider)
 	provider_unload();
 }
 
-static bool eventually(bool (*check)(const char *channel))
+static bool eventually(bool (*check)(const char *channel), const char *channel)
 {
 	bool held = false;
 
 	for (int i = 0; !held && i < ATTEMPTS; i++)
-		held = check(provider_channel(0));
+		held = check(channel);
 	return held;
 }
 
@@ -53,11 +56,11 @@ static bool latency_and_rate_show(const char *channel)
 	       near(large, "gb_s", 0.005) && field_number(small, "cpu_ns") < 10 * MS;
 }
 
-TEST_F_TIMEOUT(provider, latency_and_rate, TIMEOUT)
+TEST_F(provider, latency_and_rate)
 {
 	provider_set("latency_us", "100000");
 	provider_set("mb_s", "10");
-	EXPECT_TRUE(eventually(latency_and_rate_show));
+	EXPECT_TRUE(eventually(latency_and_rate_show, self->channel));
 }
 
 static json_t *phase(const json_t *row, const char *name)
@@ -85,11 +88,11 @@ static bool only_the_completion_is_late(const char *channel)
 	       near(sleep, "ns", 200 * MS) && near(sleep, "cpu_free", 100);
 }
 
-TEST_F_TIMEOUT(provider, a_late_completion_leaves_landed_ns_alone, TIMEOUT)
+TEST_F(provider, a_late_completion_leaves_landed_ns_alone)
 {
 	provider_set("latency_us", "100000");
 	provider_set("completion_us", "100000");
-	EXPECT_TRUE(eventually(only_the_completion_is_late));
+	EXPECT_TRUE(eventually(only_the_completion_is_late, self->channel));
 }
 
 /* Each of the eight takes 100 ms, and they share it. */
@@ -102,11 +105,11 @@ static bool latencies_overlap(const char *channel)
 	       near(row, "landed_ns", 100 * MS) && field_number(row, "depth_reached") == 4;
 }
 
-TEST_F_TIMEOUT(provider, depth_and_channels_hide_latency, TIMEOUT)
+TEST_F(provider, depth_and_channels_hide_latency)
 {
 	provider_set("latency_us", "100000");
 	provider_set("shortcut", "1");
-	EXPECT_TRUE(eventually(latencies_overlap));
+	EXPECT_TRUE(eventually(latencies_overlap, self->channel));
 }
 
 static bool the_rate_is_reached(const char *channel)
@@ -116,11 +119,11 @@ static bool the_rate_is_reached(const char *channel)
 	return near(tool_row(run, 0, 0), "gb_s", 0.01);
 }
 
-TEST_F_TIMEOUT(provider, a_deep_queue_reaches_the_rate, TIMEOUT)
+TEST_F(provider, a_deep_queue_reaches_the_rate)
 {
 	provider_set("latency_us", "3000");
 	provider_set("mb_s", "10");
-	EXPECT_TRUE(eventually(the_rate_is_reached));
+	EXPECT_TRUE(eventually(the_rate_is_reached, self->channel));
 }
 
 /* The engine gets a latency of half the CPU's longest copy, and a rate of 1000 GB/s. */
@@ -141,11 +144,11 @@ static bool the_crossover_is_right(const char *channel)
 		    size[0] - lead[0] * (size[1] - size[0]) / (lead[1] - lead[0]));
 }
 
-TEST_F_TIMEOUT(provider, crossover, TIMEOUT)
+TEST_F(provider, crossover)
 {
 	provider_set("mb_s", "1000000");
 	provider_set("shortcut", "1");
-	EXPECT_TRUE(eventually(the_crossover_is_right));
+	EXPECT_TRUE(eventually(the_crossover_is_right, self->channel));
 }
 
 TEST_HARNESS_MAIN

@@ -49,7 +49,8 @@ TEST(odd_sizes_and_offsets_verify)
 						"--src-offset 3 --dst-offset 0,4095"),
 				 12));
 	EXPECT_TRUE(all_verified(
-		tool_run(QUICK "--op memset --engine word,libc --size 1,4097 --dst-offset 0,5"), 8));
+		tool_run(QUICK "--op memset --engine word,libc --size 1,4097 --dst-offset 0,5"),
+		8));
 	EXPECT_TRUE(all_verified(tool_run(QUICK "--op memset --engine cpu --size 4K"), 1));
 }
 
@@ -95,7 +96,7 @@ TEST(bad_engines_and_numbers_are_named)
 
 		EXPECT_EQ(2, run->status);
 		EXPECT_NE(NULL, strstr(run->err, cases[i][1]))
-			TH_LOG("%s: %s", cases[i][0], run->err);
+		TH_LOG("%s: %s", cases[i][0], run->err);
 	}
 }
 

@@ -21,9 +21,9 @@ void kaliper_copier_prepare(struct kaliper_job *job, struct kaliper_copier *copi
 static int fill(struct kaliper_lane *lane, const struct loop_stream *stream, u8 *to, u64 bytes)
 {
 	for (; bytes && !stream->any_bytes && (unsigned long)to % LOOP_LINE; bytes--)
-		WRITE_ONCE(*to++, (u8)KALIPER_FILL);
+		WRITE_ONCE(*to++, KALIPER_FILL & 0xff);
 	for (; !stream->any_bytes && bytes % LOOP_LINE; bytes--)
-		WRITE_ONCE(to[bytes - 1], (u8)KALIPER_FILL);
+		WRITE_ONCE(to[bytes - 1], KALIPER_FILL & 0xff);
 	if (!bytes)
 		return 0;
 	return kaliper_stream_long(lane, stream, LOOP_WRITE,

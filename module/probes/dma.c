@@ -32,18 +32,19 @@ enum {
 #define LAPS 32
 #define LAPS_BYTES (16 << 20)
 
-#define OFFSET_PARAM(option, text)                                                                \
-	{                                                                                         \
-		.name = option, .help = text, .kind = KALIPER_SIZE, .max = KALIPER_SLOT_ALIGN - 1 \
+#define OFFSET_PARAM(option, text)                                      \
+	{                                                               \
+		.name = (option), .help = (text), .kind = KALIPER_SIZE, \
+		.max = KALIPER_SLOT_ALIGN - 1                           \
 	}
-#define PLACE_PARAM(option, text)                                    \
-	{                                                            \
-		.name = option, .help = text, .kind = KALIPER_PLACE, \
-		.words = KALIPER_WORDS("local")                      \
+#define PLACE_PARAM(option, text)                                        \
+	{                                                                \
+		.name = (option), .help = (text), .kind = KALIPER_PLACE, \
+		.words = KALIPER_WORDS("local")                          \
 	}
-#define PHASE(text)                                                                 \
-	{                                                                           \
-		.name = text, .kind = KALIPER_PHASE, .parent = KALIPER_DMA_TRANSFER \
+#define PHASE(text)                                                                   \
+	{                                                                             \
+		.name = (text), .kind = KALIPER_PHASE, .parent = KALIPER_DMA_TRANSFER \
 	}
 
 static const struct kaliper_param params[] = {
@@ -297,15 +298,17 @@ static int finish_transfer(struct kaliper_lane *lane, struct race *race, u64 slo
 
 static int channel_window(struct kaliper_lane *lane, struct race *race, u64 steps)
 {
-	u64 started = 0, finished = 0;
+	u64 slot = 0;
 	int err = 0;
 
 	kaliper_phase(lane, KALIPER_DMA_TRANSFER);
-	while (!err && finished < steps) {
-		if (started < steps && started - finished < race->in_flight)
-			err = start_transfer(lane, race, started++ % race->in_flight);
-		else
-			err = finish_transfer(lane, race, finished++ % race->in_flight);
+	/* Each slot in turn finishes its last transfer and starts its next. */
+	for (u64 turn = 0; !err && turn < steps + race->in_flight; turn++) {
+		if (turn >= race->in_flight)
+			err = finish_transfer(lane, race, slot);
+		if (!err && turn < steps)
+			err = start_transfer(lane, race, slot);
+		slot = slot + 1 < race->in_flight ? slot + 1 : 0;
 	}
 	kaliper_count(lane, PAYLOAD, steps * race->slots.bytes);
 	if (lane->job->arg[WAIT] == KALIPER_DMA_SLEEP)

@@ -24,7 +24,8 @@ double seconds_now(void)
 
 void provider_set(const char *parameter, const char *value)
 {
-	require(!file_write(text_format("/sys/module/" PROVIDER "/parameters/%s", parameter), value),
+	require(!file_write(text_format("/sys/module/" PROVIDER "/parameters/%s", parameter),
+			    value),
 		parameter);
 }
 

@@ -14,10 +14,10 @@ void provider_set(const char *parameter, const char *value);
 /* Lifts any fault, and waits until it can be unloaded. */
 void provider_unload(void);
 
-#define REQUIRE_PROVIDER(parameters)                                      \
-	do {                                                              \
-		REQUIRE_MODULE();                                         \
-		if (!provider_load(parameters))                           \
+#define REQUIRE_PROVIDER(parameters)                                         \
+	do {                                                                 \
+		REQUIRE_MODULE();                                            \
+		if (!provider_load(parameters))                              \
 			SKIP(return, "the test provider is not built here"); \
 	} while (0)
 

@@ -145,12 +145,14 @@ static enum dma_status status(struct dma_chan *chan, dma_cookie_t cookie,
 
 static void free_resources(struct dma_chan *chan)
 {
-	WARN(atomic_read(&test_channel_of(chan)->descriptors), "released with transfers in flight\n");
+	WARN(atomic_read(&test_channel_of(chan)->descriptors),
+	     "released with transfers in flight\n");
 }
 
 static int register_controller(struct device *dev)
 {
-	int err = dma_coerce_mask_and_coherent(dev, GENMASK_ULL(clamp(address_bits, 24U, 64U) - 1, 0));
+	int err = dma_coerce_mask_and_coherent(dev,
+					       GENMASK_ULL(clamp(address_bits, 24U, 64U) - 1, 0));
 
 	if (err || controller.dev)
 		return err ?: -EBUSY;
