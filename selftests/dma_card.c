@@ -1,51 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Device memory as an end of a transfer, between the provider and QEMU's ivshmem device. */
-#include <glob.h>
-
+#include "card.h"
 #include "dma_lab.h"
 #include "kselftest_harness.h"
-#include "machine/sysfs.h"
-
-#define IVSHMEM_VENDOR 0x1af4
-#define IVSHMEM_DEVICE 0x1110
-
-/* Its contents are overwritten, so the guest has to say that it may be. */
-static char *bind_card(void)
-{
-	glob_t devices = {};
-
-	if (strstr(file_read("/proc/cmdline"), "throw_away=1"))
-		glob("/sys/bus/pci/devices/*", 0, NULL, &devices);
-	for (size_t i = 0; i < devices.gl_pathc; i++) {
-		const char *path = devices.gl_pathv[i];
-
-		if (sysfs_number(0, "%s/vendor", path) != IVSHMEM_VENDOR ||
-		    sysfs_number(0, "%s/device", path) != IVSHMEM_DEVICE)
-			continue;
-		file_write(text_format("%s/driver_override", path), "kaliper");
-		file_write("/sys/bus/pci/drivers_probe", basename(path));
-		return text_format("pci:%s/bar2", basename(path));
-	}
-	return NULL;
-}
 
 FIXTURE(card)
 {
-	const char *place, *channel;
+	const char *address, *place, *channel;
 };
 
 FIXTURE_SETUP(card)
 {
-	self->place = bind_card();
-	if (!self->place)
-		SKIP(return, "no card was set aside for this");
+	REQUIRE_GUEST();
 	REQUIRE_PROVIDER("");
+	self->address = card_find(CARD_ID);
+	ASSERT_NE(NULL, self->address);
+	ASSERT_EQ(0, card_bind(self->address));
+	self->place = text_format("pci:%s/bar%d", self->address, CARD_BAR);
 	self->channel = provider_channel(0);
 }
 
 FIXTURE_TEARDOWN(card)
 {
 	provider_unload();
+	if (self->address)
+		EXPECT_EQ(0, card_unbind(self->address));
 }
 
 TEST_F(card, is_either_end_or_both)

@@ -8,8 +8,7 @@
 #include "kselftest_harness.h"
 #include "machine/sysfs.h"
 
-#define QUOTA "/sys/module/kaliper/parameters/quota_mb"
-#define QUOTA_MB 64
+#define ALLOWED_MB 64
 
 static unsigned long long module_references(void)
 {
@@ -114,7 +113,7 @@ FIXTURE_SETUP(provider)
 
 FIXTURE_TEARDOWN(provider)
 {
-	file_write(QUOTA, "0");
+	file_write(QUOTA_MB, "0");
 	provider_unload();
 }
 
@@ -131,12 +130,12 @@ TEST_F(provider, a_stuck_engine_keeps_its_memory_and_the_module)
 {
 	struct tool_run *run;
 
-	ASSERT_EQ(0, file_write(QUOTA, __stringify(QUOTA_MB)));
+	ASSERT_EQ(0, file_write(QUOTA_MB, __stringify(ALLOWED_MB)));
 	provider_set("fault", "stall");
 	run = dma_run("--engine %s --size 4M", self->channel);
 	EXPECT_EQ(1, run->status);
 	EXPECT_NE(NULL, strstr(run->err, "did not complete in 2000 ms"));
-	EXPECT_GE(QUOTA_MB - 8, quota_left_mb());
+	EXPECT_GE(ALLOWED_MB - 8, quota_left_mb());
 	EXPECT_EQ(1, module_references());
 
 	run = dma_run("--engine %s,libc --size 4K --timeout 60", self->channel);
@@ -145,7 +144,7 @@ TEST_F(provider, a_stuck_engine_keeps_its_memory_and_the_module)
 	EXPECT_TRUE(field_true(tool_row(run, 0, 1), "verified"));
 
 	EXPECT_TRUE(works_again());
-	EXPECT_EQ(QUOTA_MB, quota_left_mb());
+	EXPECT_EQ(ALLOWED_MB, quota_left_mb());
 }
 
 TEST_F(provider, an_engine_that_completes_late_is_released_by_itself)

@@ -17,11 +17,6 @@ static void require(bool truth, const char *what)
 	abort();
 }
 
-double seconds_now(void)
-{
-	return (double)ktime_get_raw_ns() / NSEC_PER_SEC;
-}
-
 void provider_set(const char *parameter, const char *value)
 {
 	require(!file_write(text_format("/sys/module/" PROVIDER "/parameters/%s", parameter),

@@ -3,6 +3,7 @@
 #ifndef KALIPER_SELFTESTS_DMA_LAB_H
 #define KALIPER_SELFTESTS_DMA_LAB_H
 
+#include "system.h"
 #include "tool.h"
 
 #define PROVIDER "kaliper_test_dma"
@@ -33,7 +34,5 @@ size_t channels_in_use(void);
 
 /* Whether the run succeeded with @rows rows, each verified and with a rate. Says why not. */
 bool all_verified(const struct tool_run *run, size_t rows);
-
-double seconds_now(void);
 
 #endif
