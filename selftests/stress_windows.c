@@ -63,9 +63,12 @@ static struct stretches claims_of(const struct client_job *job)
 
 	client_call(job->fd, KALIPER_INFO, &info);
 	for (__u32 i = 0; i < job->run.windows_done * job->setup.lanes; i++) {
-		if (job->samples[i].quiet == KALIPER_QUIET_IRQ)
-			stretches_add(&claimed,
-				      (double)job->samples[i].held * 1e6 / (double)info.clock_hz);
+		const struct kaliper_sample *sample = &job->samples[i];
+
+		/* The clock of @held starts just before interrupts go off. */
+		if (sample->quiet == KALIPER_QUIET_IRQ)
+			stretches_add(&claimed, (double)MIN(sample->ticks, sample->held) * 1e6 /
+							(double)info.clock_hz);
 	}
 	return claimed;
 }
