@@ -121,7 +121,9 @@ TEST(the_matrix_is_cpu_nodes_by_memory_nodes)
 
 		ASSERT_EQ(9, tool_row_count(run, 0));
 		for (int i = 0; i < 9; i++) {
-			EXPECT_FIELD(i / 3, tool_row(run, 0, i), "cpu_node");
+			int cpu_node = i / 3;
+
+			EXPECT_FIELD(cpu_node, tool_row(run, 0, i), "cpu_node");
 			EXPECT_FIELD(memory_nodes[i % 3], tool_row(run, 0, i), "node");
 		}
 	}

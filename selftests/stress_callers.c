@@ -171,14 +171,15 @@ static pid_t knock_for_ever(void)
 {
 	pid_t child = fork();
 
-	while (!child) {
+	if (child)
+		return child;
+	for (;;) {
 		int fd = open(KALIPER_DEVICE, O_RDWR);
 
 		client_available(fd);
 		close(fd);
 		usleep(5000);
 	}
-	return child;
 }
 
 TEST_F(callers, the_module_stays_for_a_run_and_then_goes)
