@@ -126,19 +126,23 @@ TEST_F(provider, a_deep_queue_reaches_the_rate)
 	EXPECT_TRUE(eventually(the_rate_is_reached, self->channel));
 }
 
-/* The engine gets a latency of half the CPU's longest copy, and a rate of 1000 GB/s. */
+/*
+ * The engine gets a latency of half the CPU's longest copy, and a rate of 1000 GB/s.
+ * Mapping comes on top of those, and takes milliseconds on a debug kernel.
+ */
 static bool the_crossover_is_right(const char *channel)
 {
-	struct tool_run *run = dma_run("--engine cpu --size 64M");
+	struct tool_run *run = dma_run("--engine cpu --size 128M");
 	double latency = field_number(tool_row(run, 0, 0), "ns") / 2, size[2], lead[2];
 	json_t *summary;
 
 	provider_set("latency_us", text_format("%.0f", latency / 1000));
-	run = dma_run("--engine cpu,%s --size 1M,64M --wait sleep", channel);
+	run = dma_run("--engine cpu,%s --size 1M,128M --wait sleep", channel);
 	summary = json_array_get(json_object_get(tool_result(run, 0), "summaries"), 0);
 	for (size_t i = 0; i < 2; i++) {
 		size[i] = field_number(tool_row(run, 0, i), "size");
-		lead[i] = field_number(tool_row(run, 0, i), "ns") - (latency + size[i] / 1000);
+		lead[i] = field_number(tool_row(run, 0, i), "ns") - (latency + size[i] / 1000) -
+			  field_number(tool_row(run, 0, 2 + i), "cpu_ns");
 	}
 	return near(json_array_get(json_object_get(summary, "rows"), 0), "size",
 		    size[0] - lead[0] * (size[1] - size[0]) / (lead[1] - lead[0]));
