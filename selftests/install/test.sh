@@ -62,8 +62,9 @@ step_signature() {
 	local arguments
 
 	for arguments in module.sig_enforce=1 lockdown=integrity; do
-		KERNEL_ARGS="load=no $arguments" "$HERE/vm.sh" "kaliper ${MEASURE[*]}" 2>"$WORK/said" |
-			measured user
+		KERNEL_ARGS="load=no $arguments" "$HERE/vm.sh" "kaliper ${MEASURE[*]}" \
+			>"$WORK/result" 2>"$WORK/said" || die "$(<"$WORK/said")"
+		measured user <"$WORK/result"
 		said "$WORK/said" '^kaliper: .*sign'
 	done
 }
