@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
 #include "measure/stats.h"
@@ -47,22 +48,25 @@ static size_t outer_ranks(size_t count)
 	}
 }
 
-/* Student's interval for the mean, stretched to hold the median too. */
-static struct interval normal_interval(const double *values, size_t count, double median)
+/* Student's interval for the mean, of logarithms where it can be, and holding the median too. */
+static struct interval normal_interval(const double *sorted, size_t count)
 {
 	static const double t[FEWEST_RANKED] = { NAN, NAN, 12.706, 4.303, 3.182, 2.776 };
-	double mean = 0, squares = 0, n = (double)count, half;
+	double median = middle(sorted, count), mean = 0, squares = 0, n = (double)count, half;
+	bool positive = count && sorted[0] > 0;
+	double values[FEWEST_RANKED];
 
-	for (size_t i = 0; i < count; i++)
+	if (count < 2)
+		return (struct interval){ median, NAN, NAN };
+	for (size_t i = 0; i < count; i++) {
+		values[i] = positive ? log(sorted[i]) : sorted[i];
 		mean += values[i] / n;
+	}
 	for (size_t i = 0; i < count; i++)
 		squares += (values[i] - mean) * (values[i] - mean);
 	half = t[count] * sqrt(squares / (n - 1) / n);
-	if (isnan(half))
-		return (struct interval){ median, NAN, NAN };
-	/* A time or a rate cannot go below zero. */
-	return (struct interval){ median, fmax(fmin(mean - half, median), fmin(values[0], 0)),
-				  fmax(mean + half, median) };
+	return (struct interval){ median, fmin(positive ? exp(mean - half) : mean - half, median),
+				  fmax(positive ? exp(mean + half) : mean + half, median) };
 }
 
 struct interval stats_interval(double *values, size_t count)
@@ -71,7 +75,7 @@ struct interval stats_interval(double *values, size_t count)
 
 	count = sort_known(values, count);
 	if (count < FEWEST_RANKED)
-		return normal_interval(values, count, middle(values, count));
+		return normal_interval(values, count);
 	outside = outer_ranks(count);
 	return (struct interval){ middle(values, count), values[outside],
 				  values[count - 1 - outside] };

@@ -51,7 +51,9 @@ static void read_levels(struct reading *reading)
 	hwloc_obj_t cache;
 	int depth = 1;
 
-	if (points[reading->count - 1].x < LEVELS_RANGE * points->x)
+	/* A chain that skips lines fills less cache than its size, and steps at the TLBs too. */
+	if (points[reading->count - 1].x < LEVELS_RANGE * points->x ||
+	    member_number(reading->first, "stride") > topology_line_size(reading->cpu))
 		return;
 	for (size_t i = 0; i < count; i++, depth++) {
 		const struct curve_point *typical = &points[levels[i].typical];

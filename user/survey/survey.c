@@ -27,7 +27,7 @@ static const struct option_spec survey_options[] = {
 		.name = "time",
 		.metavar = "SECONDS",
 		.help = "or until it has taken this long",
-		.fallback = "15ms",
+		.fallback = "40ms",
 	},
 	{},
 };
