@@ -39,8 +39,6 @@ static const char *remedy(const json_t *doubts, const char *cause)
 
 TEST(the_bare_command_fills_one_screen)
 {
-	static const char *const between_cpus[] = { "All CPUs", "Under load", "Core to core",
-						    "Messages", "Barrier" };
 	char *path = scratch_path("survey.txt"), *screen;
 	struct tool_run *run = tool_run("--time 1ms --format json -o %s", path);
 	bool several = hwloc_bitmap_weight(topology_allowed()) > 1;
@@ -49,6 +47,7 @@ TEST(the_bare_command_fills_one_screen)
 
 	ASSERT_EQ(0, run->status)
 	TH_LOG("%s", run->err);
+	EXPECT_STREQ("", run->err);
 	EXPECT_STREQ("latency", field_string(tool_result(run, 0), "probe"));
 	EXPECT_GT(tool_row_count(run, 0), 20);
 	for (size_t i = 0; tool_result(run, i); i++) {
@@ -56,12 +55,9 @@ TEST(the_bare_command_fills_one_screen)
 		EXPECT_EQ(i + 1, json_object_size(titles));
 	}
 	EXPECT_TRUE(finding(run, "Memory") && finding(run, "Parallelism") && finding(run, "TLB"));
-	/* On a busy machine two CPUs may never meet, and then the survey has to say so. */
-	if (!remedy(json_object_get(run->json, "doubts"), "No figure")) {
-		EXPECT_STREQ("", run->err);
-		for (size_t i = 0; i < ARRAY_SIZE(between_cpus); i++)
-			EXPECT_EQ(several, !!finding(run, between_cpus[i]));
-	}
+	EXPECT_EQ(several, finding(run, "All CPUs") && finding(run, "Under load") &&
+				   finding(run, "Core to core") && finding(run, "Messages") &&
+				   finding(run, "Barrier"));
 	EXPECT_EQ(module_present(), !remedy(json_object_get(run->json, "doubts"), "User mode"));
 
 	screen = file_read(path);
@@ -122,7 +118,7 @@ TEST(a_memory_cgroup_is_kept_to)
 	run = tool_run("--mode user --time 1ms --format json");
 	ASSERT_EQ(0, run->status)
 	TH_LOG("%s", run->err);
-	EXPECT_NE(NULL, finding(run, "Memory"));
+	EXPECT_NE(NULL, finding(run, "Under load"));
 	EXPECT_NE(NULL, remedy(json_object_get(run->json, "doubts"), "Memory is short"));
 }
 
@@ -154,6 +150,7 @@ TEST(each_doubt_has_its_cause)
 	EXPECT_NE(NULL, remedy(all, "1 of 1 points"));
 }
 
+<<<<<<< HEAD
 TEST(a_point_without_a_row_is_a_doubt)
 {
 	struct point points[] = { { .trial_count = 1 },
@@ -191,6 +188,8 @@ TEST(nodes_are_split_into_local_and_remote)
 	EXPECT_STREQ("130-250 ns a load", entry_find(overview, "label", "Remote", "text"));
 }
 
+=======
+>>>>>>> parent of b2eb86d (Say when a survey's points got no figure)
 /* 64 and 2048 entries, behind a cache of 512 lines whose step must not pass for a TLB's. */
 TEST(tlb_reach_is_told_from_the_caches)
 {

@@ -46,24 +46,6 @@ static void doubt_failures(json_t *doubts, const struct survey *survey)
 	}
 }
 
-/* A point whose CPUs never ran at the same time has no row. */
-static void doubt_gaps(json_t *doubts, const struct survey *survey)
-{
-	size_t wanted = 0, got = 0;
-
-	for (const struct step *step = survey->steps; step < survey->steps + STEPS; step++) {
-		if (!step->finished)
-			continue;
-		for (size_t i = 0; i < step->sweep->count; i++)
-			wanted += !!step->sweep->points[i].trial_count;
-		got += json_array_size(step_rows(step));
-	}
-	if (got < wanted)
-		doubt_add(doubts,
-			  json_sprintf("No figure for %zu of %zu points", wanted - got, wanted),
-			  "stop whatever else keeps the CPUs busy");
-}
-
 static void doubt_machine(json_t *doubts, const json_t *machine)
 {
 	const char *hypervisor = member_text(machine, "hypervisor");
@@ -142,7 +124,6 @@ json_t *survey_doubts(struct survey *survey)
 	json_t *doubts = json_array();
 
 	doubt_failures(doubts, survey);
-	doubt_gaps(doubts, survey);
 	doubt_machine(doubts, machine);
 	doubt_mode(doubts, survey);
 	doubt_memory(doubts, survey, machine);

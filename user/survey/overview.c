@@ -108,9 +108,9 @@ static void all_cpus_write(FILE *out, const struct survey *survey, int id)
 static void loaded_write(FILE *out, const struct survey *survey, int id)
 {
 	const json_t *rows = step_rows(&survey->steps[id]), *idle = row_with(rows, "delay", "idle");
-	const json_t *busiest = row_nearest(rows, "gb_s", 1e9);
+	const json_t *busiest = json_array_get(rows, json_array_size(rows) - 1);
 
-	if (idle && busiest)
+	if (idle && busiest != idle)
 		fprintf(out, "%s ns a load while other CPUs stream %s GB/s; %s ns if idle",
 			figure_text(busiest, "ns"), figure_text(busiest, "gb_s"),
 			figure_text(idle, "ns"));
@@ -122,8 +122,7 @@ static void chains_write(FILE *out, const struct survey *survey, int id)
 	const json_t *one = json_array_get(rows, 0), *best = row_least(rows, "ns");
 
 	if (json_array_size(rows) > 1 && member(one, "ns"))
-		fprintf(out,
-			"independent loads from memory overlap, and go %.1f times as fast (%s ns)",
+		fprintf(out, "one CPU overlaps up to %.0f loads from memory, at %s ns each",
 			member_number(one, "ns") / member_number(best, "ns"),
 			figure_text(best, "ns"));
 }

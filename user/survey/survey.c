@@ -71,13 +71,9 @@ static int step_run(struct survey *survey, enum step_id id)
 		ledger_set(&run->plan, "command", "", ROLE_DETAIL, json_string(step->line));
 
 	step->failed = status == STATUS_FAILED;
-	step->finished = !step->failed && status != STATUS_INTERRUPTED;
 	step->result = json_array_get(run->results, earlier);
 	json_object_set_new(step->result, "title", json_string(step->title));
 	json_object_set_new(step->result, "command", json_string(step->line));
-	/* Its steps are those of TLBs, which the summary would name as caches. */
-	if (id == STEP_TLB)
-		json_object_del(step->result, "summaries");
 	return status;
 }
 

@@ -31,7 +31,7 @@ struct step {
 	char *line; /* the command that measures the same by itself */
 	struct sweep *sweep; /* NULL if the step is left out */
 	json_t *result; /* the document's; NULL if nothing was measured */
-	bool failed, finished; /* neither, if Ctrl-C came first */
+	bool failed;
 };
 
 struct survey {
