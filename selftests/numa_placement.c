@@ -71,7 +71,7 @@ TEST(every_kind_of_region_lies_on_its_node)
 	}
 }
 
-/* On the node without CPUs, where earlier tests have left nothing that cannot move. */
+/* On the node without CPUs, which holds nothing immovable: nokaslr keeps the kernel off it. */
 TEST(a_gibibyte_is_contiguous)
 {
 	const json_t *row;

@@ -10,6 +10,7 @@
 #include "system.h"
 
 #define CALLERS 3
+#define SIGNAL_AFTER_US 50000
 
 FIXTURE(callers)
 {
@@ -37,23 +38,26 @@ TEST_F(callers, a_signal_ends_a_run_within_100_ms)
 					    "tasks sync=mutex shared=yes hold=10000000" };
 	int fd = client_open();
 
+	interrupt_calls_with(SIGALRM);
 	for (size_t i = 0; i < COUNT_OF(jobs); i++) {
 		double least = 1e9;
 
 		/* The emulator's pauses only ever add, so the quickest try is the module's time. */
 		for (int try = 0; try < 30 && least > 0.1; try++) {
 			struct client_job *job = client_job(fd, i ? 2 : 1, jobs[i]);
-			double start;
-			pid_t child;
+			double due;
+			int err;
 
 			ASSERT_EQ(0, client_start(job));
-			child = client_spawn(job);
-			start = seconds_now();
-			/* One that comes between two calls is simply handled. */
-			while (process_state(child) != 'Z' && !kill(child, SIGUSR1))
-				usleep(2000);
-			least = MIN(least, seconds_now() - start);
-			ASSERT_EQ(-EINTR, client_reap(child));
+			due = seconds_now() + SIGNAL_AFTER_US / 1e6;
+			/* One that comes between two calls is simply handled, so more follow. */
+			ualarm(SIGNAL_AFTER_US, SIGNAL_AFTER_US);
+			do {
+				err = client_run(job, KALIPER_MAX_WINDOWS);
+			} while (!err);
+			least = MIN(least, seconds_now() - due);
+			ualarm(0, 0);
+			ASSERT_EQ(-EINTR, err);
 			client_finish(job);
 		}
 		EXPECT_TRUE(least <= 0.1)

@@ -97,6 +97,7 @@ static int run_beside_hog(struct __test_metadata *_metadata, unsigned int round,
 		kill(child, SIGKILL);
 	}
 	end = client_reap(child);
+	client_finish(job);
 	close(job->fd);
 	EXPECT_EQ(0, worker_count());
 	kill(taker, SIGKILL);

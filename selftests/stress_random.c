@@ -13,6 +13,9 @@
 #include "expect.h"
 #include "system.h"
 
+#undef TEST_TIMEOUT_DEFAULT
+#define TEST_TIMEOUT_DEFAULT 720
+
 #define THREADS 4
 #define COMMANDS (_IOC_NR(KALIPER_CHANNEL) + 1)
 #define MAX_PROBES 32

@@ -182,11 +182,9 @@ bool client_works(void)
 
 pid_t client_spawn(struct client_job *job)
 {
-	pid_t child;
+	pid_t child = fork();
 	int err;
 
-	interrupt_calls_with(SIGUSR1);
-	child = fork();
 	if (child < 0)
 		abort();
 	if (child) {
