@@ -16,7 +16,7 @@ TEST_GEN_PROGS := $(basename $(sort $(wildcard $(TESTS:=.c))))
 TEST_PROGS := $(sort $(wildcard $(TESTS:=.sh)))
 # The tests find the tool and their fixtures beside themselves.
 TEST_GEN_FILES := kaliper data
-ifneq ($(and $(KDIR),$(wildcard $(KDIR)/Makefile),$(wildcard provider/Kbuild)),)
+ifneq ($(and $(KDIR),$(wildcard $(KDIR)/Makefile)),)
 TEST_GEN_FILES += kaliper_test_dma.ko
 endif
 

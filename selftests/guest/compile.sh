@@ -8,5 +8,4 @@
 export WERROR=1
 kernel=$(kernel_get "$1" "$2")
 module_get "$kernel" "$2" . "${@:3}" >/dev/null
-[[ $2 != amd64 || ! -e $ROOT/selftests/provider/Kbuild ]] ||
-	module_get "$kernel" "$2" selftests/provider "${@:3}" >/dev/null
+[[ $2 != amd64 ]] || module_get "$kernel" "$2" selftests/provider "${@:3}" >/dev/null

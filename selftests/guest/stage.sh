@@ -88,7 +88,7 @@ stage_guest() {
 	stage_tests "$guest/kselftest" "$arch" "$tests"
 	module=$(module_get "$kernel" "$arch")
 	cp "$module" "$kernel"/drivers/* "$home"
-	if [[ $arch == amd64 && -e $ROOT/selftests/provider/Kbuild ]]; then
+	if [[ $arch == amd64 ]]; then
 		module=$(module_get "$kernel" "$arch" selftests/provider)
 		cp "$module" "$home"
 	fi
