@@ -150,21 +150,6 @@ TEST(each_doubt_has_its_cause)
 	EXPECT_NE(NULL, remedy(all, "1 of 1 points"));
 }
 
-<<<<<<< HEAD
-TEST(a_point_without_a_row_is_a_doubt)
-{
-	struct point points[] = { { .trial_count = 1 },
-				  { .trial_count = 1 },
-				  { .trial_count = 0 } };
-	struct sweep sweep = { .points = points, .count = ARRAY_SIZE(points) };
-	struct survey survey = {};
-
-	survey.steps[STEP_RING] = (struct step){ .sweep = &sweep,
-						 .result = json_pack("{s[{}]}", "rows"),
-						 .finished = true };
-	EXPECT_NE(NULL, remedy(survey_doubts(&survey), "No figure for 1 of 2"));
-}
-
 static json_t *result_of(const char *rows)
 {
 	return json_pack("{so}", "rows", json_loads(rows, 0, NULL));
@@ -188,9 +173,6 @@ TEST(nodes_are_split_into_local_and_remote)
 	EXPECT_STREQ("130-250 ns a load", entry_find(overview, "label", "Remote", "text"));
 }
 
-=======
->>>>>>> parent of b2eb86d (Say when a survey's points got no figure)
-/* 64 and 2048 entries, behind a cache of 512 lines whose step must not pass for a TLB's. */
 TEST(tlb_reach_is_told_from_the_caches)
 {
 	json_t *dense = json_array(), *sparse = json_array();

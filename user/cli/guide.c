@@ -28,6 +28,7 @@ const struct guide_entry guide_examples[] = {
 	{ "barrier --algo tree --late notify,wait", "see how much of a delay a barrier hides" },
 	{ "rma --test slice", "check puts and gets at random offsets" },
 	{ "tasks --sync mutex --shared", "find the least work that pays for a contended lock" },
+	{ "dma --size 4K..4M", "find the size from which an engine beats the CPU" },
 	{ "offload --size 64K --passes 8", "see where one offload's time goes" },
 	{ "report run.json -o run.html", "draw a saved run" },
 	{ "compare before.json after.json", "exit with 1 if anything got slower" },

@@ -122,7 +122,8 @@ static void chains_write(FILE *out, const struct survey *survey, int id)
 	const json_t *one = json_array_get(rows, 0), *best = row_least(rows, "ns");
 
 	if (json_array_size(rows) > 1 && member(one, "ns"))
-		fprintf(out, "one CPU overlaps up to %.0f loads from memory, at %s ns each",
+		fprintf(out,
+			"independent loads from memory overlap, and go %.1f times as fast (%s ns)",
 			member_number(one, "ns") / member_number(best, "ns"),
 			figure_text(best, "ns"));
 }
