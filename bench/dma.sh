@@ -10,7 +10,9 @@ read -rd '' rounds <<-'GUEST' || true
 	set -e -o pipefail
 	for round in 1 2 3 4 5 6 7; do
 		insmod dmatest.ko noverify=1 norandom=1 test_buf_size=4096 iterations=3000 \
-			channel=dma0chan0 run=1 wait=1
+			channel=dma0chan0 run=1
+		# Its own wait returns early if the thread has not started yet.
+		while sleep 0.3 && ! dmesg | grep summary >/dev/null; do :; done
 		rmmod dmatest
 		peer=$(dmesg -c | grep -o 'summary 3000 tests, 0 failures [0-9.]*')
 		kaliper dma --mode kernel --engine dma0chan0 --size 4K --depth 1,32 --wait sleep \
