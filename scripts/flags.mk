@@ -24,9 +24,8 @@ INCLUDES := user user/platform module/engine module/engine/arch/$(ENGINE_ARCH) u
 
 TOOL_CPPFLAGS := -D_GNU_SOURCE -DKALIPER_VERSION='"$(VERSION)"' $(INCLUDES:%=-I$(TOP)/%) \
 		 $(LIBRARY_CFLAGS) $(CPPFLAGS)
-# The engine is kernel code, so the two warnings that kbuild takes out of -Wextra are out here too.
+# The engine is kernel code, so unused parameters are allowed, as they are in kbuild.
 TOOL_CFLAGS := -std=gnu11 -pthread -fno-strict-aliasing -Wall -Wextra -Wno-unused-parameter \
-	       -Wno-missing-field-initializers \
 	       $(if $(WERROR),-Werror) \
 	       $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all) $(CFLAGS)
 TOOL_LIBS := $(LIBRARY_LIBS) -lm $(LDLIBS)
