@@ -45,7 +45,12 @@ export KSRC=${KSRC:-$(scripts/kernel-source.sh)}
 export -f tidy
 failed=0
 check clang-format '\.[ch]$' 20 clang-format --dry-run --Werror
-check checkpatch '\.[ch]$' 10 "$KSRC/scripts/checkpatch.pl" --no-tree --file
+# These build assembly and tables from macros, or define what the kernel's own headers do.
+macros='^(module/engine/arch/.*|module/probes/list|module/compat|user/platform/platform)\.[ch]$'
+checkpatch=("$KSRC/scripts/checkpatch.pl" --no-tree --file)
+files=$(grep -Ev "$macros" <<<"$files" || true) check checkpatch '\.[ch]$' 10 "${checkpatch[@]}"
+check 'checkpatch, on macros' "$macros" 10 "${checkpatch[@]}" --ignore \
+	COMPLEX_MACRO,MACRO_ARG_UNUSED,SPACING,BRACKET_SPACE,TRAILING_SEMICOLON,MEMORY_BARRIER
 check shellcheck '\.sh$|^\.ci/run$|/init$' 50 shellcheck --external-sources
 if grep -Eq '^(module|uapi|selftests/provider)/' <<<"$files"; then
 	for arch in amd64 arm64; do

@@ -132,6 +132,15 @@ TEST(cursors_are_spread_along_the_cycle)
 	}
 }
 
+TEST(cursors_differ_where_pages_are_fewer)
+{
+	ASSERT_EQ(0, build(lanes_new(1, REGION), 8192, 8, KALIPER_BY_PAGE, 32));
+	for (int i = 0; i < 32; i++) {
+		for (int earlier = 0; earlier < i; earlier++)
+			ASSERT_NE(chain.cursors[earlier], chain.cursors[i]);
+	}
+}
+
 TEST(the_cursor_goes_on_between_windows)
 {
 	struct kaliper_job *job = lanes_new(1, REGION);

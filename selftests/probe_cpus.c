@@ -16,8 +16,7 @@ TEST(every_ring_test_verifies)
 	run = pair_run(
 		"ring --slots 5 --depth 3 --payload 20 --buffer 640 --passes 3 --spin pause");
 	EXPECT_ROWS(4, run);
-	for_each_row(row, run)
-	{
+	for_each_row(row, run) {
 		bool buffers = strstr(field_string(row, "test"), "sync");
 
 		EXPECT_TRUE(field_true(row, "verified"));
@@ -97,8 +96,7 @@ TEST(every_barrier_verifies)
 	REQUIRE_TWO_CPUS();
 	run = pair_run("barrier --late none,wait --late-cpu 1 --polls 2 --spin tight");
 	EXPECT_ROWS(6, run);
-	for_each_row(row, run)
-	{
+	for_each_row(row, run) {
 		EXPECT_TRUE(field_true(row, "verified"));
 		EXPECT_EQ(!strcmp(field_string(row, "late"), "wait"),
 			  field_number(row, "baseline_ns") > 0);
@@ -113,8 +111,7 @@ TEST(a_late_cpu_s_delay_comes_back_out)
 	REQUIRE_TWO_CPUS();
 	run = pair_run("barrier --algo tree --late notify --delay 100ms --spin pause");
 	EXPECT_ROWS(2, run);
-	for_each_row(row, run)
-	{
+	for_each_row(row, run) {
 		EXPECT_TRUE(near(field_number(row, "delay_ns"), 100e6, 0.1));
 		EXPECT_TRUE(field_number(row, "net_ns") >= 0 && field_number(row, "net_ns") < 40e6);
 		/* A step that long must not be masked. */
@@ -144,8 +141,7 @@ TEST(tasks_share_locks_and_cpus)
 	REQUIRE_TWO_CPUS();
 	run = pair_run("tasks --sync spinlock,mutex --shared --tasks 1,2 --work 50 --rounds 20");
 	EXPECT_ROWS(4, run);
-	for_each_row(row, run)
-	{
+	for_each_row(row, run) {
 		EXPECT_TRUE(field_true(row, "verified") && field_true(row, "shared"));
 		if (field_number(row, "tasks") == 2 || !strcmp(field_string(row, "sync"), "mutex"))
 			EXPECT_STREQ("none", field_string(row, "quiet"));

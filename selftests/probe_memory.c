@@ -12,9 +12,8 @@ TEST(a_row_has_what_the_format_promises)
 	json_t *row = tool_row(run, 0, 0);
 
 	EXPECT_ROWS(1, run);
-	for (size_t i = 0; i < sizeof(numbers) / sizeof(*numbers); i++) {
-		EXPECT_TRUE(field_number(row, numbers[i]) > 0) TH_LOG("%s", numbers[i]);
-	}
+	for (size_t i = 0; i < sizeof(numbers) / sizeof(*numbers); i++)
+		EXPECT_TRUE(field_number(row, numbers[i]) > 0);
 	EXPECT_TRUE(field_number(row, "size") == 16384);
 	EXPECT_STREQ("random", field_string(row, "order"));
 	EXPECT_FALSE(field_number(row, "ns_low") > field_number(row, "ns"));
@@ -62,8 +61,7 @@ TEST(every_access_pattern)
 
 	/* forward and set have no --op. */
 	EXPECT_ROWS(12, run);
-	for_each_row(row, run)
-	{
+	for_each_row(row, run) {
 		EXPECT_TRUE(field_number(row, "ns") > 0 &&
 			    field_number(row, "bytes_per_cycle") > 0);
 		EXPECT_EQ(!strcmp(field_string(row, "pattern"), "random"),
@@ -97,8 +95,7 @@ TEST(every_method_verifies_and_counts_its_bytes)
 
 	ASSERT_EQ(0, run->status);
 	EXPECT_GE(tool_row_count(run, 0), 13);
-	for_each_row(row, run)
-	{
+	for_each_row(row, run) {
 		const char *op = field_string(row, "op");
 		int arrays = !strcmp(op, "triad") ? 3 : !strcmp(op, "copy") ? 2 : 1;
 

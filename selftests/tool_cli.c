@@ -173,7 +173,7 @@ TEST(a_closed_pipe_is_quiet_and_a_full_disk_is_not)
 {
 	static const char *const lines[] = { "--help",		 "--version",
 					     "manual",		 "list",
-					     "info --mode user", "latency --size 4K " QUICK };
+					     "info --mode user", ("latency --size 4K " QUICK) };
 	int ends[2];
 
 	ASSERT_EQ(0, pipe(ends));

@@ -112,8 +112,7 @@ static void find_landmarks(struct kaliper_chain *chain)
 	const struct kaliper_chain_shape *shape = &chain->view->contents.shape;
 	u16 *next = chain->successors, tail = 0;
 
-	if (chain->order != KALIPER_RANDOM &&
-	    chain->nodes > KALIPER_LANDMARKS * shape->group / 64) {
+	if (chain->order != KALIPER_RANDOM && chain->nodes > KALIPER_LANDMARKS) {
 		chain->landmark_gap = roundup(DIV_ROUND_UP(chain->nodes, KALIPER_LANDMARKS),
 					      shape->group);
 		chain->landmark_count = DIV_ROUND_UP(chain->nodes, chain->landmark_gap);
@@ -147,6 +146,29 @@ static const u64 *landmark(const struct kaliper_chain *chain, u64 index)
 static u64 cursor_landmark(const struct kaliper_chain *chain, u64 cursor)
 {
 	return cursor * chain->landmark_count / chain->cursor_count;
+}
+
+static void follow(const struct kaliper_region *region, u64 *cursors, unsigned int count,
+		   u64 blocks)
+{
+	/* A device's region is a power of two in size. */
+	if (region->device)
+		loop_chase_masked(cursors, count, blocks, region->memory,
+				  region->size - sizeof(u64));
+	else
+		loop_chase(cursors, count, blocks);
+}
+
+/* Where landmarks are whole pages apart, a cursor's place may be some way past one. */
+static void place_cursor(struct kaliper_chain *chain, unsigned int cursor)
+{
+	u64 share = cursor * chain->landmark_count % chain->cursor_count;
+	u64 blocks = share * chain->landmark_gap / chain->cursor_count / LOOP_CHASE_BLOCK;
+
+	chain->cursors[cursor] = link_to(chain->view,
+					 landmark(chain, cursor_landmark(chain, cursor)));
+	if (blocks)
+		follow(chain->view->region, &chain->cursors[cursor], 1, blocks);
 }
 
 /*
@@ -194,7 +216,7 @@ int kaliper_chain_prepare(struct kaliper_lane *lane, struct kaliper_chain *chain
 	int err;
 
 	chain->nodes = view->size / chain->stride;
-	err = grow(lane, chain);
+	err = chain->nodes ? grow(lane, chain) : -EINVAL;
 	if (err)
 		return err;
 	view->keep_contents = true;
@@ -202,7 +224,7 @@ int kaliper_chain_prepare(struct kaliper_lane *lane, struct kaliper_chain *chain
 	/* Starting where the last job did would find its lines still cached. */
 	view->contents.cursor = kaliper_random(request->seed, view->contents.cursor) >> 1;
 	for (unsigned int i = 0; i < chain->cursor_count; i++)
-		chain->cursors[i] = link_to(view, landmark(chain, cursor_landmark(chain, i)));
+		place_cursor(chain, i);
 	if (view->region->uncached) {
 		arch_fence();
 		return 0;
@@ -216,16 +238,10 @@ int kaliper_chain_prepare(struct kaliper_lane *lane, struct kaliper_chain *chain
 
 u64 kaliper_chain_chase(struct kaliper_chain *chain, u64 steps)
 {
-	const struct kaliper_region *region = chain->view->region;
 	u64 block = (u64)LOOP_CHASE_BLOCK * chain->cursor_count,
 	    blocks = DIV_ROUND_UP(steps, block);
 
-	/* A device's region is a power of two in size. */
-	if (region->device)
-		loop_chase_masked(chain->cursors, chain->cursor_count, blocks, region->memory,
-				  region->size - sizeof(u64));
-	else
-		loop_chase(chain->cursors, chain->cursor_count, blocks);
+	follow(chain->view->region, chain->cursors, chain->cursor_count, blocks);
 	return blocks * block;
 }
 

@@ -20,7 +20,7 @@ static inline u64 kaliper_random(u64 seed, u64 index)
 /* Scales a random number to below @limit. */
 static inline u64 kaliper_below(u64 random, u64 limit)
 {
-	return ((unsigned __int128)random * limit) >> 64;
+	return ((__uint128_t)random * limit) >> 64;
 }
 
 #endif

@@ -71,6 +71,8 @@ int kaliper_stream_setup(struct kaliper_job *job, int param, enum loop_op op,
 {
 	int err = kaliper_stream_plan(job, param, op, -1, stream);
 
+	if (!*stream)
+		return err;
 	for (unsigned int i = 0; !err && i < job->need_count; i++) {
 		if (job->views[i].region->device && (*stream)->ram_only)
 			err = kaliper_fail(job, -EOPNOTSUPP, job->probe->params[param].name,

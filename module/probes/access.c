@@ -152,7 +152,7 @@ static const struct {
 		     1,
 		     { loop_gather_load, loop_gather_store } },
 	[RANDOM] = { SIZED | BIT(STRIDE), 1, { loop_random_load, loop_random_store } },
-	[SET] = { BIT(STRIDE) | BIT(WAYS), LOOP_CHASE_BLOCK },
+	[SET] = { BIT(STRIDE) | BIT(WAYS), LOOP_CHASE_BLOCK, {} },
 };
 
 struct access {

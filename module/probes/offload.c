@@ -376,7 +376,7 @@ static int move(struct kaliper_lane *lane, unsigned int phase, u64 buffer)
 	return err;
 }
 
-static int wrong(struct kaliper_lane *lane, u64 tag, const char *what)
+static int mismatch(struct kaliper_lane *lane, u64 tag, const char *what)
 {
 	return kaliper_fail(lane->job, -EIO, NULL,
 			    "verification failed: offload %llu has a wrong %s", tag, what);
@@ -410,7 +410,7 @@ static int hand_over(struct kaliper_lane *lane, struct party *host)
 	if (err)
 		return err;
 	if (answer != host->tag)
-		return wrong(lane, host->tag, "tag in its reply");
+		return mismatch(lane, host->tag, "tag in its reply");
 	return move(lane, RECEIVE, buffer) ?:
 		       copy(lane, SCATTER_OUT, output, area(job, STAGING, buffer, true), offload->output) ?:
 		       enter(lane, FREE);
@@ -431,7 +431,7 @@ static int serve(struct kaliper_lane *lane, struct party *target)
 	/* The command may have come through a device, so none of it is trusted. */
 	buffer = command[BUFFER] % BUFFERS;
 	if (command[INPUT_BYTES] != offload->input || command[OUTPUT_BYTES] != offload->output)
-		return wrong(lane, command[TAG], "command");
+		return mismatch(lane, command[TAG], "command");
 
 	return copy(lane, SCATTER_IN, working, area(job, WINDOW, buffer, false), offload->input) ?:
 		       enter(lane, COMPUTE)							 ?:
@@ -481,7 +481,7 @@ static int offload_after(struct kaliper_lane *lane)
 
 	for (u64 i = 0; !err && host->offloaded && i < offload->output / 8; i++) {
 		if (output[i] != input[from] * gain)
-			return wrong(lane, host->tag, "output");
+			return mismatch(lane, host->tag, "output");
 		from = from + 1 == offload->input / 8 ? 0 : from + 1;
 		if (i % KALIPER_PIECE == 0)
 			err = kaliper_pause(lane);

@@ -39,7 +39,7 @@ static char *module_beside_tool(bool *trusted)
 		free(path);
 		return NULL;
 	}
-	*trusted = S_ISREG(module_is.st_mode) && !(module_is.st_mode & S_IWOTH) &&
+	*trusted = S_ISREG(module_is.st_mode) && !(module_is.st_mode & 0002) &&
 		   (!module_is.st_uid || module_is.st_uid == tool_is.st_uid);
 	return path;
 }

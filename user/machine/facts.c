@@ -132,8 +132,8 @@ static json_t *caches(u32 cpu)
 
 		if (is)
 			json_array_append_new(list,
-					      json_pack("{si sI so? so?}", "level", level, "size",
-							(json_int_t)is->size, "line",
+					      json_pack("{s:i, s:I, s:o?, s:o?}", "level", level,
+							"size", (json_int_t)is->size, "line",
 							is->linesize ? json_integer(is->linesize) :
 								       NULL,
 							"ways",
@@ -153,8 +153,8 @@ json_t *machine_describe(const struct kaliper_info *info)
 
 	uname(&system);
 	return json_pack(
-		"{so so ss si si sI so ss sI so so so so sb so}", "host",
-		text_value(system.nodename), "cpu_model", take_text(cpu_model(cpu)), "arch",
+		"{s:o, s:o, s:s, s:i, s:i, s:I, s:o, s:s, s:I, s:o, s:o, s:o, s:o, s:b, s:o}",
+		"host", text_value(system.nodename), "cpu_model", take_text(cpu_model(cpu)), "arch",
 		system.machine, "cpus", hwloc_get_nbobjs_by_type(topology(), HWLOC_OBJ_PU), "nodes",
 		hwloc_get_nbobjs_by_type(topology(), HWLOC_OBJ_NUMANODE), "memory",
 		(json_int_t)hwloc_get_root_obj(topology())->total_memory, "kernel",

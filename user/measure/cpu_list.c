@@ -15,7 +15,7 @@ static bool take_number(const char **text, u32 *number)
 	*text += strspn(*text, " ");
 	if (**text == 'N') {
 		*number = hwloc_bitmap_last(hwloc_topology_get_topology_cpuset(topology()));
-		++*text;
+		*text += 1;
 		return true;
 	}
 	if (!isdigit((u8) * *text))

@@ -27,8 +27,8 @@ void ledger_set(struct ledger *ledger, const char *name, const char *unit, enum 
 
 	if (!json_object_get(ledger->columns, name))
 		json_object_set_new(ledger->columns, name,
-				    json_pack("{ss ss ss ss*}", "name", name, "unit", unit, "role",
-					      role_names[role], "better", better));
+				    json_pack("{s:s, s:s, s:s, s:s*}", "name", name, "unit", unit,
+					      "role", role_names[role], "better", better));
 	json_object_set_new(ledger->row, name, value ?: json_null());
 }
 

@@ -228,7 +228,7 @@ json_t *result_build(const struct sweep *sweep, const struct backend *backend)
 		    (point->trial_count && point->trials->tally && point->trials->tally->count))
 			add_row(&ledger, sweep, point, &backend->info);
 	}
-	result = json_pack("{ss ss ss ss ss*}", "probe", sweep->probe->name, "title",
+	result = json_pack("{s:s, s:s, s:s, s:s, s:s*}", "probe", sweep->probe->name, "title",
 			   sweep->probe->help, "mode", backend_mode(backend), "layout",
 			   layout(sweep), "x", sweep->probe->chart_x);
 	if (!json_array_size(json_object_get(ledger_finish(&ledger, result), "rows"))) {

@@ -54,7 +54,7 @@ typedef __s64 s64;
 #define round_up(n, power) round_down((n) + (typeof(n))(power)-1, power)
 #define PTR_ALIGN(p, power) ((void *)round_up((uintptr_t)(p), power))
 #define order_base_2(n) ((n) > 1 ? 64 - __builtin_clzll((n)-1) : 0)
-#define mul_u64_u64_div_u64(a, b, c) ((u64)((unsigned __int128)(a) * (b) / (c)))
+#define mul_u64_u64_div_u64(a, b, c) ((u64)((__uint128_t)(a) * (b) / (c)))
 #define array_index_nospec(index, size) (index)
 
 /* Unlike the kernel's, these evaluate their arguments twice. */

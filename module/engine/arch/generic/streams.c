@@ -9,7 +9,6 @@ typedef u64 __aligned(1) loose_u64;
 	static u64 name(void *to, const void *a, const void *b, u64 bytes, u64 passes, u64 value) \
 	{                                                                                         \
 		u64 sum = 0;                                                                      \
-                                                                                                  \
 		while (passes--) {                                                                \
 			for (u64 at = 0; at < bytes; at += sizeof(type))                          \
 				work;                                                             \
@@ -20,8 +19,14 @@ typedef u64 __aligned(1) loose_u64;
 #define GET(type, base) (*(const volatile type *)((base) + at))
 #define PUT(type, value) (*(volatile type *)(to + at) = (value))
 
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+#define BIG_END true
+#else
+#define BIG_END false
+#endif
+
 /* Where in its word the byte at an offset counts. */
-#define BYTE_SHIFT(at) (8 * (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 7 - (at) % 8 : (at) % 8))
+#define BYTE_SHIFT(at) (8 * (BIG_END ? 7 - (at) % 8 : (at) % 8))
 
 STREAM(word_read, u64, sum += GET(u64, a))
 STREAM(word_write, u64, PUT(u64, value))
