@@ -179,7 +179,7 @@ static void place_cursor(struct kaliper_chain *chain, unsigned int cursor)
 static int warm(struct kaliper_lane *lane, const struct kaliper_chain *chain, u64 stretches)
 {
 	u64 lead = DIV_ROUND_UP(stretches, chain->cursor_count), started = 0;
-	u64 first = roundup(lead, chain->landmark_count) - lead;
+	u64 first = WARM_LAPS * chain->landmark_count - lead;
 	const u64 *at[WALKERS] = {}, *end[WALKERS] = {};
 	bool walking = true;
 	int err = 0;

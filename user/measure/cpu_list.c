@@ -18,7 +18,7 @@ static bool take_number(const char **text, u32 *number)
 		*text += 1;
 		return true;
 	}
-	if (!isdigit((u8) * *text))
+	if (!isdigit((u8)text[0][0]))
 		return false;
 	value = strtoull(*text, &end, 10);
 	*text = end + strspn(end, " ");
