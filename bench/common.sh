@@ -39,7 +39,7 @@ duel() {
 	local round
 
 	for ((round = 0; round < $3; round++)); do
-		echo "$(eval "$4") $(eval "$5")"
+		echo "$(eval "$4") $(eval "$5")" | tr -s " "
 	done >"$SCRATCH/duel"
 	verdict "$1" "$(printf '%.4g / %.4g' "$(cut -d' ' -f1 "$SCRATCH/duel" | median)" \
 		"$(cut -d' ' -f2 "$SCRATCH/duel" | median)")" \

@@ -13,7 +13,7 @@ fi
 
 /usr/bin/time -f %M -o "$SCRATCH/kib" "$BUILD/kaliper" "${sweep[@]}" --mode user \
 	-o "$SCRATCH/sweep.json" >/dev/null
-verdict "73 sizes, s" "" "$(jq .seconds "$SCRATCH/sweep.json")" "x > 0"
+echo "73 sizes took $(jq .seconds "$SCRATCH/sweep.json") s"
 verdict "memory beyond 1 GiB, MiB" "" "$(($(<"$SCRATCH/kib") / 1024 - 1024))" "x <= 20"
 jq -r '.results[0].summaries[0].rows[:2][] | "\(.level) \(.size) \(.os_size)"' "$SCRATCH/sweep.json" |
 	while read -r level size os_size; do

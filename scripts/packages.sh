@@ -18,7 +18,7 @@ declare -A DEBIAN=(
 	[bootstrap]="debootstrap"
 	[deb]="build-essential debhelper dh-dkms fakeroot lintian"
 	[dkms]="dkms"
-	[bench]="likwid libck-dev jq"
+	[bench]="likwid libck-dev jq time"
 )
 
 # Elsewhere only the tool's needs are known: the guests are made with Debian's tools.

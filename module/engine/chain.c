@@ -216,7 +216,7 @@ int kaliper_chain_prepare(struct kaliper_lane *lane, struct kaliper_chain *chain
 	int err;
 
 	chain->nodes = view->size / chain->stride;
-	err = chain->nodes ? grow(lane, chain) : -EINVAL;
+	err = chain->nodes && chain->cursor_count ? grow(lane, chain) : -EINVAL;
 	if (err)
 		return err;
 	view->keep_contents = true;
