@@ -106,6 +106,7 @@ TEST(regions_go_with_their_file)
 TEST(an_impossible_region_names_the_largest)
 {
 	struct kaliper_alloc region = { .size = KALIPER_MAX_REGION_SIZE };
+	struct kaliper_alloc first = { .contiguous = KALIPER_CONTIGUOUS_YES }, second;
 	unsigned long long largest = 0;
 	int fd;
 
@@ -114,8 +115,13 @@ TEST(an_impossible_region_names_the_largest)
 	EXPECT_EQ(-ENOMEM, client_call(fd, KALIPER_ALLOC, &region));
 	EXPECT_SAYS(region.error.text, "the quota leave");
 
-	/* With the quota lifted, what is free is more than any one range of it. */
+	/* The second of two quarters stays, and cuts what is free in two wherever the kernel lies. */
 	ASSERT_EQ(0, file_write(QUOTA_MB, "1000000"));
+	first.size = client_available(fd) / 4;
+	second = first;
+	EXPECT_EQ(0, client_call(fd, KALIPER_ALLOC, &first));
+	EXPECT_EQ(0, client_call(fd, KALIPER_ALLOC, &second));
+	EXPECT_EQ(0, client_call(fd, KALIPER_FREE, &(struct kaliper_free){ .id = first.id }));
 	region.size = client_available(fd) - 8 * MIB;
 	region.contiguous = KALIPER_CONTIGUOUS_YES;
 	EXPECT_EQ(-ENOMEM, client_call(fd, KALIPER_ALLOC, &region));

@@ -133,6 +133,7 @@ enum kaliper_probe_flag {
 	KALIPER_SHOW_PHASES = BIT(6), /* its phases are its report */
 	KALIPER_VERIFIES = BIT(7), /* checks what it moves, and obeys kaliper_sabotaged() */
 	KALIPER_RATE_FIRST = BIT(8), /* its headline figure comes before ns */
+	KALIPER_PERCENTILES = BIT(9), /* it calls kaliper_trip() */
 };
 
 struct kaliper_probe {

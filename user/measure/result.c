@@ -130,9 +130,8 @@ static void set_percentiles(struct ledger *ledger, const struct histogram *trips
 	} ranks[] = { { "p50_ns", 0.5 }, { "p99_ns", 0.99 }, { "p999_ns", 0.999 } };
 	double tick_ns = 1e9 / (double)info->clock_hz;
 
-	if (!trips->count)
-		return;
-	if (histogram_percentile(trips, 0.5) < (double)(RESOLVED_STEPS * info->clock_step))
+	if (!trips->count ||
+	    histogram_percentile(trips, 0.5) < (double)(RESOLVED_STEPS * info->clock_step))
 		tick_ns = NAN;
 	for (size_t i = 0; i < ARRAY_SIZE(ranks); i++)
 		ledger_set(ledger, ranks[i].name, "ns", ROLE_DETAIL,
@@ -187,7 +186,8 @@ static void add_row(struct ledger *ledger, const struct sweep *sweep, const stru
 	ledger_add_row(ledger);
 	set_parameters(ledger, sweep, point, facts);
 	set_figures(ledger, sweep, tally);
-	set_percentiles(ledger, &tally->trips, info);
+	if (sweep->probe->flags & KALIPER_PERCENTILES)
+		set_percentiles(ledger, &tally->trips, info);
 	if (!point->error && point->trials->rival)
 		ledger_set(ledger, "winner", "", ROLE_DETAIL, json_string(point->trials->rival));
 	set_evidence(ledger, sweep, tally);
