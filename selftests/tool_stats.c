@@ -64,7 +64,7 @@ TEST(few_or_unknown_values)
 	EXPECT_TRUE(one.median == 7 && isnan(one.low) && isnan(one.high));
 	EXPECT_FALSE(stats_margin(one) <= 1);
 	EXPECT_TRUE(isnan(stats_interval((double[]){ NAN }, 1).median));
-	EXPECT_TRUE(stats_median((double[]){ 4, 1, NAN, 3, 2 }, 5) == 2.5);
+	EXPECT_TRUE(stats_median((double[]){ 9, 1, NAN, 8, 2 }, 5) == 4);
 	EXPECT_TRUE(stats_interval((double[]){ 1, 100 }, 2).low >= 0);
 }
 

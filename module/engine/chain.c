@@ -216,24 +216,25 @@ int kaliper_chain_prepare(struct kaliper_lane *lane, struct kaliper_chain *chain
 	int err;
 
 	chain->nodes = view->size / chain->stride;
-	err = chain->nodes && chain->cursor_count ? grow(lane, chain) : -EINVAL;
+	err = chain->nodes ? grow(lane, chain) : -EINVAL;
 	if (err)
 		return err;
 	view->keep_contents = true;
 	find_landmarks(chain);
 	/* Starting where the last job did would find its lines still cached. */
 	view->contents.cursor = kaliper_random(request->seed, view->contents.cursor) >> 1;
-	for (unsigned int i = 0; i < chain->cursor_count; i++)
-		place_cursor(chain, i);
-	if (view->region->uncached) {
-		arch_fence();
-		return 0;
-	}
 
 	/* What fits the cache takes several laps to settle in; the rest need only evict. */
 	warm_nodes = chain->nodes > cached_nodes ? cached_nodes :
 						   min(WARM_LAPS * chain->nodes, 2 * cached_nodes);
-	return warm(lane, chain, DIV_ROUND_UP(warm_nodes * chain->landmark_count, chain->nodes));
+	if (view->region->uncached)
+		arch_fence();
+	else
+		err = warm(lane, chain,
+			   DIV_ROUND_UP(warm_nodes * chain->landmark_count, chain->nodes));
+	for (unsigned int i = 0; i < chain->cursor_count; i++)
+		place_cursor(chain, i);
+	return err;
 }
 
 u64 kaliper_chain_chase(struct kaliper_chain *chain, u64 steps)

@@ -54,13 +54,10 @@ static inline bool near(double value, double expected, double share)
 	return fabs(value - expected) <= share * fabs(expected);
 }
 
-/* A row's bytes for each operation. Two medians of an even count need not quite agree. */
+/* Whether a row's rate and time agree on the bytes of one operation. */
 static inline bool moves(const json_t *row, const char *rate, double bytes)
 {
-	double low = field_number(row, "ns_low"), high = field_number(row, "ns_high");
-	double ns = bytes / field_number(row, rate);
-
-	return near(ns, field_number(row, "ns"), 0.02) || (ns >= low && ns <= high);
+	return near(field_number(row, rate) * field_number(row, "ns"), bytes, 0.02);
 }
 
 /* The rows of a result's summary of that name, or NULL. */

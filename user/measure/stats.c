@@ -24,9 +24,13 @@ static size_t sort_known(double *values, size_t count)
 	return known;
 }
 
+/* Between two values it is geometric, so that a rate's median matches that of its time. */
 static double middle(const double *sorted, size_t count)
 {
-	return count ? (sorted[(count - 1) / 2] + sorted[count / 2]) / 2 : NAN;
+	double below = count ? sorted[(count - 1) / 2] : NAN,
+	       above = count ? sorted[count / 2] : NAN;
+
+	return below > 0 && below < above ? sqrt(below * above) : (below + above) / 2;
 }
 
 double stats_median(double *values, size_t count)
