@@ -13,6 +13,14 @@ struct backend {
 	struct kaliper_info info;
 };
 
+/* The --mode of every command that opens a backend, as a struct option_spec. */
+#define BACKEND_MODE_OPTION                                                             \
+	{                                                                               \
+		.name = "mode", .metavar = "MODE",                                      \
+		.help = "auto uses the module if it can; kernel never falls back",      \
+		.fallback = "auto", .choices = KALIPER_WORDS("auto", "kernel", "user"), \
+	}
+
 /* @mode is auto, kernel or user. Returns an enum status; backend_close() is due either way. */
 int backend_open(struct backend *backend, const char *mode);
 void backend_close(struct backend *backend);

@@ -16,13 +16,7 @@
 #define PREFETCHABLE_MEMORY 0x2200
 
 static const struct option_spec info_options[] = {
-	{
-		.name = "mode",
-		.metavar = "MODE",
-		.help = "auto uses the module if it can; kernel never falls back",
-		.fallback = "auto",
-		.choices = KALIPER_WORDS("auto", "kernel", "user"),
-	},
+	BACKEND_MODE_OPTION,
 	{
 		.name = "format",
 		.metavar = "FORMAT",

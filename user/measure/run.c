@@ -16,13 +16,7 @@
 #define MAX_TIME_CAP_S 3600
 
 const struct option_spec run_options[] = {
-	{
-		.name = "mode",
-		.metavar = "MODE",
-		.help = "auto uses the module if it can; kernel never falls back",
-		.fallback = "auto",
-		.choices = KALIPER_WORDS("auto", "kernel", "user"),
-	},
+	BACKEND_MODE_OPTION,
 	{
 		.name = "precision",
 		.metavar = "PERCENT",
