@@ -47,7 +47,7 @@ TEST_F(card, every_probe_takes_it_uncached_and_write_combining)
 		{ "offload --size 4K --channel-at", "doorbells_place", true },
 	};
 
-	for (size_t i = 0; i < 2 * COUNT_OF(uses); i++) {
+	for (size_t i = 0; i < 2 * ARRAY_SIZE(uses); i++) {
 		const char *cache = i % 2 ? "wc" : "uc";
 		struct tool_run *run = MEASURE("%s %s --cache %s", uses[i / 2].command, self->place,
 					       cache);
@@ -108,7 +108,7 @@ TEST_F(card, what_is_not_legal_there_is_refused)
 		       self->place);
 
 	/* These keep addresses in their regions, or use atomics on them. */
-	for (size_t i = 0; i < COUNT_OF(unfit); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(unfit); i++) {
 		job = client_job(fd, 2, unfit[i]);
 		job->place = self->region;
 		EXPECT_EQ(-EINVAL, client_measure(job));
@@ -150,7 +150,7 @@ TEST_F(card, unbinding_ends_a_run)
 	static const char *const runs[] = { QUICK_JOB, "ring test=stream", ENDLESS_JOB };
 	int fd = client_open();
 
-	for (size_t i = 0; i < COUNT_OF(runs); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(runs); i++) {
 		struct client_job *job = client_job(fd, i ? 2 : 1, runs[i]);
 		pid_t child;
 

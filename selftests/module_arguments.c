@@ -89,7 +89,7 @@ TEST_F(abi, addresses)
 	EXPECT_EQ(-EFAULT, client_call(self->fd, KALIPER_INFO, NULL));
 	EXPECT_EQ(-EFAULT, client_call(self->fd, KALIPER_INFO, read_only));
 	ASSERT_EQ(0, client_provide(job));
-	for (size_t i = 0; i < 2 * COUNT_OF(fields); i++) {
+	for (size_t i = 0; i < 2 * ARRAY_SIZE(fields); i++) {
 		__u64 good = *fields[i / 2];
 
 		*fields[i / 2] = i % 2 ? UNMAPPED : KERNEL_ADDRESS;
@@ -122,9 +122,9 @@ TEST_F(abi, describe_and_channel)
 	};
 	struct kaliper_channel channel = { .reserved = 1 };
 
-	for (size_t i = 0; i < COUNT_OF(bad); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
 		EXPECT_BLAMES(EINVAL, "subject", KALIPER_DESCRIBE, &bad[i]);
-	for (size_t i = 0; i < COUNT_OF(past); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(past); i++)
 		EXPECT_EQ(-ENOENT, client_call(self->fd, KALIPER_DESCRIBE, &past[i]));
 	EXPECT_BLAMES(EINVAL, "reserved", KALIPER_CHANNEL, &channel);
 	channel = (struct kaliper_channel){ .index = UINT_MAX };
@@ -159,7 +159,7 @@ TEST_F(abi, free)
 
 	EXPECT_EQ(-EINVAL, client_free(self->fd, 1));
 	ASSERT_EQ(1, client_alloc(self->fd, 1));
-	for (size_t i = 0; i < COUNT_OF(bad); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
 		EXPECT_BLAMES(EINVAL, "id", KALIPER_FREE, &bad[i]);
 	EXPECT_BLAMES(EINVAL, "reserved", KALIPER_FREE, &reserved);
 	EXPECT_EQ(0, client_free(self->fd, 1));

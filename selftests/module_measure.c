@@ -98,7 +98,7 @@ TEST(memory_types_work_or_are_refused_by_name)
 	static const char *const types[] = { "wc", "uc" };
 
 	REQUIRE_MODULE();
-	for (size_t i = 0; i < COUNT_OF(types); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
 		const json_t *row;
 
 		if (!ON_X86) {

@@ -204,8 +204,9 @@ TEST(no_job_trusts_what_another_left)
 	REQUIRE_MODULE();
 	fd = client_open();
 	id = client_alloc(fd, 128 << 10);
-	for (size_t i = 0; i < 2 * COUNT_OF(jobs) * COUNT_OF(jobs); i++) {
-		size_t pair = i / 2, which = i % 2 ? pair % COUNT_OF(jobs) : pair / COUNT_OF(jobs);
+	for (size_t i = 0; i < 2 * ARRAY_SIZE(jobs) * ARRAY_SIZE(jobs); i++) {
+		size_t pair = i / 2,
+		       which = i % 2 ? pair % ARRAY_SIZE(jobs) : pair / ARRAY_SIZE(jobs);
 		struct client_job *job = client_job(fd, 1, jobs[which]);
 
 		job->setup.need_count = 1;

@@ -39,7 +39,7 @@ TEST(probes_verify_on_three_and_four_cpus)
 
 	REQUIRE_NUMA_GUEST();
 	fd = client_open();
-	for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(jobs); i++) {
 		struct client_job *job = crowd_job(fd, i);
 
 		EXPECT_EQ(0, client_start(job) ?: client_run(job, 1) ?: client_finish(job))
@@ -76,7 +76,7 @@ TEST(corruption_is_caught_on_three_cpus)
 
 	REQUIRE_NUMA_GUEST();
 	fd = client_open();
-	for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(jobs); i++) {
 		struct client_job *job = crowd_job(fd, i);
 
 		if (jobs[i].cpus != 3)

@@ -55,13 +55,13 @@ TEST(every_kind_of_region_lies_on_its_node)
 	static const int nodes[] = { 0, 1, 3 };
 
 	REQUIRE_NUMA_GUEST();
-	for (size_t i = 0; i < COUNT_OF(kinds) * COUNT_OF(nodes); i++) {
-		struct kaliper_alloc region = kinds[i % COUNT_OF(kinds)];
+	for (size_t i = 0; i < ARRAY_SIZE(kinds) * ARRAY_SIZE(nodes); i++) {
+		struct kaliper_alloc region = kinds[i % ARRAY_SIZE(kinds)];
 		long long before[NODES];
 		int fd = client_open();
 
 		region.size = PART_MIB * MIB;
-		region.node = nodes[i / COUNT_OF(kinds)];
+		region.node = nodes[i / ARRAY_SIZE(kinds)];
 		note_free(before);
 		ASSERT_EQ(0, client_call(fd, KALIPER_ALLOC, &region))
 		TH_LOG("%s", region.error.text);
@@ -116,7 +116,7 @@ TEST(the_matrix_is_cpu_nodes_by_memory_nodes)
 	static const int memory_nodes[] = { 0, 1, 3 };
 
 	REQUIRE_NUMA_GUEST();
-	for (size_t probe = 0; probe < COUNT_OF(probes); probe++) {
+	for (size_t probe = 0; probe < ARRAY_SIZE(probes); probe++) {
 		struct tool_run *run = MEASURE("%s --size 16K --matrix", probes[probe]);
 
 		ASSERT_EQ(9, tool_row_count(run, 0));
@@ -151,7 +151,7 @@ TEST(rings_and_buffers_lie_where_they_were_put)
 	};
 
 	REQUIRE_NUMA_GUEST();
-	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		const json_t *row = MEASURE_ROW("ring --test sync --cpus 0,2 --quiet none %s",
 						cases[i].options);
 

@@ -52,7 +52,7 @@ TEST(corruption_is_caught)
 	};
 
 	REQUIRE_TWO_CPUS();
-	for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
 		EXPECT_FAILURE(1, cases[i][1], pair_run("%s --fault corrupt", cases[i][0]));
 }
 

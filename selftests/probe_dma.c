@@ -91,7 +91,7 @@ TEST(bad_engines_and_numbers_are_named)
 		{ "--dst-offset 4096", "--dst-offset" },
 	};
 
-	for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		struct tool_run *run = tool_run("dma %s", cases[i][0]);
 
 		EXPECT_EQ(2, run->status);

@@ -12,7 +12,7 @@ TEST(a_row_has_what_the_format_promises)
 	json_t *row = tool_row(run, 0, 0);
 
 	EXPECT_ROWS(1, run);
-	for (size_t i = 0; i < sizeof(numbers) / sizeof(*numbers); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
 		EXPECT_TRUE(field_number(row, numbers[i]) > 0);
 	EXPECT_TRUE(field_number(row, "size") == 16384);
 	EXPECT_STREQ("random", field_string(row, "order"));

@@ -62,7 +62,7 @@ TEST(a_delay_shows_in_its_own_phase_alone)
 				  strrchr(paths[delayed], '/') + 1);
 
 		EXPECT_ROWS(1, run);
-		for (size_t i = 0; i < sizeof(paths) / sizeof(*paths); i++) {
+		for (size_t i = 0; i < ARRAY_SIZE(paths); i++) {
 			double ns = field_number(phase(run, paths[i]), "ns");
 
 			EXPECT_TRUE(i == delayed ? ns > 49e6 && ns < 70e6 : ns < 10e6)

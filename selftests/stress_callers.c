@@ -39,7 +39,7 @@ TEST_F(callers, a_signal_ends_a_run_within_100_ms)
 	int fd = client_open();
 
 	interrupt_calls_with(SIGALRM);
-	for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(jobs); i++) {
 		double least = 1e9;
 
 		/* The emulator's pauses only ever add, so the quickest try is the module's time. */
@@ -70,8 +70,8 @@ static void measure_for_ever(unsigned int round)
 {
 	static const char *const jobs[] = { "latency size=48M", "ring test=rtt", ENDLESS_JOB,
 					    "tasks sync=yield tasks=16", "offload size=1M" };
-	struct client_job *job = client_job(client_open(), round % COUNT_OF(jobs) ? 2 : 1,
-					    jobs[round % COUNT_OF(jobs)]);
+	struct client_job *job = client_job(client_open(), round % ARRAY_SIZE(jobs) ? 2 : 1,
+					    jobs[round % ARRAY_SIZE(jobs)]);
 
 	job->place.contiguous = round % 3;
 	job->place.pages = round % 2 ? KALIPER_PAGES_BASE : KALIPER_PAGES_AUTO;

@@ -28,7 +28,7 @@ FIXTURE_SETUP(faults)
 	};
 
 	REQUIRE_GUEST();
-	for (size_t i = 0; i < COUNT_OF(exemptions); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(exemptions); i++)
 		ASSERT_EQ(0, file_write(text_format("/sys/kernel/debug/%s", exemptions[i]), "0"));
 	self->armed = true;
 	ASSERT_EQ(0, file_write(QUOTA_MB, text_format("%d", QUOTA_MIB)));
@@ -136,7 +136,7 @@ TEST_F(faults, in_each_kind_of_region)
 		{ "latency size=5M", { .cache = KALIPER_CACHE_WC } },
 	};
 
-	for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
 		struct client_job *job = client_job(-1, 1, kinds[i].text);
 
 		job->place = kinds[i].place;

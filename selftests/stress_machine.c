@@ -24,8 +24,8 @@ static const struct {
 static struct client_job *start_job(struct __test_metadata *_metadata, unsigned int round,
 				    unsigned int timeout_ms)
 {
-	struct client_job *job = client_job(client_open(), jobs[round % COUNT_OF(jobs)].cpus,
-					    jobs[round % COUNT_OF(jobs)].text);
+	struct client_job *job = client_job(client_open(), jobs[round % ARRAY_SIZE(jobs)].cpus,
+					    jobs[round % ARRAY_SIZE(jobs)].text);
 
 	job->setup.timeout_ms = timeout_ms;
 	ASSERT_EQ(0, client_start(job))

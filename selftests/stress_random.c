@@ -53,7 +53,7 @@ static __u32 awkward(struct driver *driver)
 	static const __u32 values[] = { 0,    1,    2,	   3,	    4,	      7,      63,  64, 255,
 					4095, 4096, 65536, INT_MAX, 1U << 31, -4096U, -2U, -1U };
 
-	return values[below(driver, COUNT_OF(values))];
+	return values[below(driver, ARRAY_SIZE(values))];
 }
 
 /* Spoils one word of the first @size bytes. */
@@ -76,7 +76,7 @@ static int call(int fd, unsigned long command, void *request, const struct kalip
 	int err = client_call(fd, command, request);
 	bool known = false;
 
-	for (size_t i = 0; i < COUNT_OF(expected); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(expected); i++)
 		known |= err == -expected[i];
 	if (!known || !memchr(error->text, 0, sizeof(error->text))) {
 		fprintf(stderr, "ioctl %lu: %s: %.256s\n", _IOC_NR(command), strerror(-err),
@@ -241,7 +241,7 @@ static void measure(struct driver *driver)
 			finish(shared);
 		}
 	}
-	for (size_t i = 0; i < COUNT_OF(ids); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(ids); i++)
 		release(shared, ids[i]);
 }
 

@@ -175,7 +175,7 @@ TEST(no_window_grows_with_the_request)
 
 	REQUIRE_GUEST();
 	fd = client_open();
-	for (size_t i = 0; i < stress_scale(QUICK_JOBS, COUNT_OF(huge_jobs)); i++)
+	for (size_t i = 0; i < stress_scale(QUICK_JOBS, ARRAY_SIZE(huge_jobs)); i++)
 		check_job(_metadata, client_job(fd, huge_jobs[i].cpus, huge_jobs[i].text), false,
 			  &tally);
 	judge(_metadata, &tally);

@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #include "interrupt.h"
+#include "platform.h"
 
 static atomic_bool seen;
 
@@ -17,7 +18,7 @@ void interrupt_catch(void)
 	static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
 	struct sigaction action = { .sa_handler = note, .sa_flags = SA_RESTART }, old;
 
-	for (size_t i = 0; i < sizeof(signals) / sizeof(*signals); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(signals); i++) {
 		/* nohup means it. */
 		if (signals[i] == SIGHUP && !sigaction(SIGHUP, NULL, &old) &&
 		    old.sa_handler == SIG_IGN)

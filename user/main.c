@@ -41,9 +41,11 @@ int main(int argc, char **argv)
 {
 	int status;
 
-	/* A reader that has left is no failure; a full disk is. */
+	/* Neither a reader that left nor a size limit may end a run before it has saved. */
 	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
 	status = dispatch(argc, argv);
+	/* A reader that has left is no failure; a full disk is. */
 	if ((fflush(stdout) || ferror(stdout)) && errno != EPIPE && !status)
 		return fail(STATUS_FAILED, "cannot write to standard output: %s", strerror(errno));
 	return status;

@@ -16,32 +16,6 @@ void progress_show(const char *line)
 	showing = line;
 }
 
-void *must(void *memory)
-{
-	if (memory)
-		return memory;
-	fputs("kaliper: out of memory\n", stderr);
-	exit(STATUS_FAILED);
-}
-
-static __printf(1, 0) char *text_vformat(const char *format, va_list args)
-{
-	char *text;
-
-	return must(vasprintf(&text, format, args) < 0 ? NULL : text);
-}
-
-char *text_format(const char *format, ...)
-{
-	va_list args;
-	char *text;
-
-	va_start(args, format);
-	text = text_vformat(format, args);
-	va_end(args);
-	return text;
-}
-
 void notice(const char *format, ...)
 {
 	va_list args;

@@ -2,14 +2,14 @@
 #ifndef KALIPER_MESSAGE_H
 #define KALIPER_MESSAGE_H
 
+#include "heap.h"
+
 enum status {
 	STATUS_OK = 0,
 	STATUS_FAILED = 1, /* a run or verification failed, or a regression */
 	STATUS_USAGE = 2, /* bad usage or unreadable input */
 	STATUS_INTERRUPTED = 130,
 };
-
-#define __printf(a, b) __attribute__((__format__(__printf__, a, b)))
 
 /* One line on standard error, with control characters made harmless. */
 __printf(1, 2) void notice(const char *format, ...);
@@ -19,11 +19,5 @@ __printf(1, 2) void notice(const char *format, ...);
 
 /* A line that the next message or progress line replaces; NULL erases it. */
 void progress_show(const char *line);
-
-/* Returns @memory, or ends the program if an allocation gave NULL. */
-void *must(void *memory) __attribute__((__returns_nonnull__));
-
-/* A new string, which the caller frees. */
-__printf(1, 2) char *text_format(const char *format, ...);
 
 #endif

@@ -13,7 +13,6 @@
 #define CLIENT_MAX_NEEDS (CLIENT_MAX_CPUS + 4)
 
 #define MIB (1ULL << 20)
-#define COUNT_OF(array) (sizeof(array) / sizeof(*(array)))
 
 /* A job whose windows are masked, and one whose first step would take hours. */
 #define QUICK_JOB "latency size=16K"

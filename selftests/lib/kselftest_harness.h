@@ -3,6 +3,8 @@
 #ifndef KALIPER_SELFTESTS_HARNESS_H
 #define KALIPER_SELFTESTS_HARNESS_H
 
+#include "platform.h"
+
 /* The harness and the tool both define this name. */
 #pragma push_macro("__printf")
 #undef __printf

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "compare/compare.h"
+#include "measure/number.h"
 #include "message.h"
 #include "report/output.h"
 
@@ -22,19 +23,6 @@ static const struct option_spec compare_options[] = {
 	},
 	{},
 };
-
-static int threshold_parse(const char *text, double *threshold)
-{
-	char *end;
-
-	*threshold = strtod(text, &end);
-	if (end != text) {
-		end += strspn(end, " ");
-		if (isfinite(*threshold) && *threshold >= 0 && (!*end || !strcmp(end, "%")))
-			return STATUS_OK;
-	}
-	return fail(STATUS_USAGE, "--threshold: '%s' is not a percentage such as 5 or 2.5", text);
-}
 
 static json_t *ignored_parse(const struct invocation *call)
 {
@@ -90,16 +78,18 @@ static int comparison_write(const struct comparison *comparison, const struct in
 
 static int compare_run(const struct invocation *call)
 {
+	const char *threshold = option_value(call, "threshold");
 	struct comparison comparison = { .paths = call->operands,
-					 .path_count = call->operand_count };
+					 .path_count = call->operand_count,
+					 .threshold = percent_parse(threshold) };
 	struct outputs *outputs;
 	int status;
 
 	if (call->operand_count < 2)
 		return fail(STATUS_USAGE, "compare takes two or more files, saved by -o FILE.json");
-	status = threshold_parse(option_value(call, "threshold"), &comparison.threshold);
-	if (status)
-		return status;
+	if (isnan(comparison.threshold))
+		return fail(STATUS_USAGE, "--threshold: '%s' is not a percentage such as 5 or 2.5",
+			    threshold);
 	status = outputs_open(&outputs, call);
 	if (status)
 		return status;

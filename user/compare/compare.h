@@ -65,7 +65,7 @@ json_t *run_facts(const json_t *document);
 
 /* Adds an empty result to the comparison and returns it, as a borrowed reference. */
 json_t *result_add(struct comparison *comparison, const char *probe, const char *title);
-json_t *result_column_add(json_t *result, const char *name, const char *unit, const char *role);
+json_t *result_column_add(json_t *result, const char *name, const char *unit, enum role role);
 
 /* Takes over the reference to @row. */
 void result_row_add(json_t *result, json_t *row);

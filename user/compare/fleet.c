@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "compare/compare.h"
+#include "measure/stats.h"
 #include "message.h"
 
 #define HOSTS_MIN 3
@@ -46,12 +47,6 @@ struct fleet {
 	json_t *facts; /* from a fact to each of its values, and the hosts that have it */
 	json_t *results; /* of the comparison, by probe and title */
 };
-
-/* Makes room for one more element; the room doubles whenever @count is a power of two. */
-static void *array_grow(void *array, size_t count, size_t size)
-{
-	return count & (count - 1) ? array : must(reallocarray(array, count ? 2 * count : 1, size));
-}
 
 static struct series *series_find(struct fleet *fleet, const char *key, struct table *table,
 				  const json_t *row, const struct column *figure)
@@ -131,18 +126,6 @@ static void host_collect(void *context, size_t index, json_t *document)
 	json_decref(facts);
 }
 
-static int number_order(const void *a, const void *b)
-{
-	return (*(const double *)a > *(const double *)b) -
-	       (*(const double *)a < *(const double *)b);
-}
-
-static double median(double *values, size_t count)
-{
-	qsort(values, count, sizeof(*values), number_order);
-	return values[(count - 1) / 2] / 2 + values[count / 2] / 2;
-}
-
 static bool reading_decides(const struct reading *reading)
 {
 	return !reading->unstable && !reading->failed && !isnan(reading->estimate.value);
@@ -161,11 +144,11 @@ static bool series_norm(const struct fleet *fleet, const struct series *series,
 		if (reading_decides(&series->readings[i]))
 			values[count++] = series->readings[i].estimate.value;
 	if (count) {
-		double middle = median(values, count), reach;
+		double middle = stats_median(values, count), reach;
 
 		for (size_t i = 0; i < count; i++)
 			values[i] = fabs(values[i] - middle);
-		reach = sigmas * MAD_TO_SIGMA * median(values, count);
+		reach = sigmas * MAD_TO_SIGMA * stats_median(values, count);
 		*norm = (struct estimate){ middle, middle - reach, middle + reach, true };
 	}
 	free(values);
@@ -181,12 +164,12 @@ static json_t *outliers_result(struct fleet *fleet, const json_t *about)
 
 	if (!result) {
 		result = result_add(fleet->comparison, probe, title);
-		result_column_add(result, "host", "", "axis");
-		result_column_add(result, "row", "", "axis");
-		result_column_add(result, "value", unit, "detail");
-		result_column_add(result, "median", unit, "detail");
-		result_column_add(result, "change", "%", "detail");
-		result_column_add(result, "verdict", "", "detail");
+		result_column_add(result, "host", "", ROLE_AXIS);
+		result_column_add(result, "row", "", ROLE_AXIS);
+		result_column_add(result, "value", unit, ROLE_DETAIL);
+		result_column_add(result, "median", unit, ROLE_DETAIL);
+		result_column_add(result, "change", "%", ROLE_DETAIL);
+		result_column_add(result, "verdict", "", ROLE_DETAIL);
 		json_object_set(fleet->results, key, result);
 	}
 	free(key);
@@ -279,7 +262,7 @@ static void differences_add(struct fleet *fleet)
 	const char *fact;
 
 	for (const char *const *name = columns; *name; name++)
-		result_column_add(result, *name, "", "detail");
+		result_column_add(result, *name, "", ROLE_DETAIL);
 	json_object_foreach(fleet->facts, fact, values)
 		minorities_add(result, fact, values);
 }
@@ -289,15 +272,14 @@ static void hosts_list(struct fleet *fleet, json_t *result, json_t *names)
 {
 	static const enum verdict counted[] = { VERDICT_WORSE, VERDICT_FAILED, VERDICT_BETTER,
 						VERDICT_UNSTABLE };
-	const size_t kinds = sizeof(counted) / sizeof(*counted);
 
-	result_column_add(result, "host", "", "axis");
-	result_column_add(result, "file", "", "detail");
-	json_object_set_new(result_column_add(result, "deviation", "%", "figure"), "better",
+	result_column_add(result, "host", "", ROLE_AXIS);
+	result_column_add(result, "file", "", ROLE_DETAIL);
+	json_object_set_new(result_column_add(result, "deviation", "%", ROLE_FIGURE), "better",
 			    json_string("lower"));
-	for (size_t k = 0; k < kinds; k++)
-		result_column_add(result, verdict_names[counted[k]], "", "detail");
-	result_column_add(result, "missing", "", "detail");
+	for (size_t k = 0; k < ARRAY_SIZE(counted); k++)
+		result_column_add(result, verdict_names[counted[k]], "", ROLE_DETAIL);
+	result_column_add(result, "missing", "", ROLE_DETAIL);
 
 	for (size_t i = 0; i < fleet->comparison->path_count; i++) {
 		const struct host *host = &fleet->hosts[i];
@@ -311,7 +293,7 @@ static void hosts_list(struct fleet *fleet, json_t *result, json_t *names)
 				text_value(fleet->comparison->paths[i]), "deviation",
 				number_or_null(host->worst > 0 ? host->worst : NAN), "missing",
 				missing);
-		for (size_t k = 0; k < kinds; k++)
+		for (size_t k = 0; k < ARRAY_SIZE(counted); k++)
 			json_object_set_new(row, verdict_names[counted[k]],
 					    json_integer(host->counts[counted[k]]));
 		result_row_add(result, row);

@@ -132,9 +132,10 @@ json_t *result_add(struct comparison *comparison, const char *probe, const char 
 	return result;
 }
 
-json_t *result_column_add(json_t *result, const char *name, const char *unit, const char *role)
+json_t *result_column_add(json_t *result, const char *name, const char *unit, enum role role)
 {
-	json_t *column = must(json_pack("{ssssss}", "name", name, "unit", unit, "role", role));
+	json_t *column =
+		must(json_pack("{ssssss}", "name", name, "unit", unit, "role", role_names[role]));
 
 	json_array_append_new(member(result, "columns"), column);
 	return column;

@@ -130,18 +130,18 @@ static void section_close(struct section *section)
 	json_object_foreach(section->settings, name, column)
 		json_array_append(member(section->result, "columns"), column);
 	json_decref(section->settings);
-	result_column_add(section->result, "figure", "", "parameter");
+	result_column_add(section->result, "figure", "", ROLE_PARAMETER);
 	for (int side = BEFORE; side < SIDES; side++) {
-		column = result_column_add(section->result, side_names[side], unit, "figure");
+		column = result_column_add(section->result, side_names[side], unit, ROLE_FIGURE);
 		json_object_set_new(column, "better", json_string(higher ? "higher" : "lower"));
 		result_column_add(section->result, side ? "after_low" : "before_low", unit,
-				  "bound");
+				  ROLE_BOUND);
 		result_column_add(section->result, side ? "after_high" : "before_high", unit,
-				  "bound");
+				  ROLE_BOUND);
 	}
-	result_column_add(section->result, "change", "%", "detail");
-	result_column_add(section->result, "verdict", "", "detail");
-	result_column_add(section->result, "note", "", "detail");
+	result_column_add(section->result, "change", "%", ROLE_DETAIL);
+	result_column_add(section->result, "verdict", "", ROLE_DETAIL);
+	result_column_add(section->result, "note", "", ROLE_DETAIL);
 }
 
 static void settings_copy(struct section *section, json_t *row, const struct entry *entry)
@@ -264,9 +264,9 @@ static void differences_add(struct pair *pair)
 	const char *label;
 	json_t *value;
 
-	result_column_add(result, "fact", "", "axis");
-	result_column_add(result, "before", "", "detail");
-	result_column_add(result, "after", "", "detail");
+	result_column_add(result, "fact", "", ROLE_AXIS);
+	result_column_add(result, "before", "", ROLE_DETAIL);
+	result_column_add(result, "after", "", ROLE_DETAIL);
 	result_row_add(result, json_pack("{sssoso}", "fact", "file", "before",
 					 text_value(pair->comparison->paths[BEFORE]), "after",
 					 text_value(pair->comparison->paths[AFTER])));

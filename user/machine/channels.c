@@ -22,10 +22,8 @@ static struct kaliper_channel ask_module(struct backend *backend, const char *na
 
 static void set_link(struct ledger *ledger, const char *column, const char *name, const char *link)
 {
-	char *target = sysfs_link(CLASS "/%s/%s", name, link);
-
-	ledger_set(ledger, column, "", ROLE_DETAIL, target ? text_value(target) : NULL);
-	free(target);
+	ledger_set(ledger, column, "", ROLE_DETAIL,
+		   text_take(sysfs_link(CLASS "/%s/%s", name, link)));
 }
 
 static void set_flag(struct ledger *ledger, const char *column,

@@ -10,14 +10,6 @@
 #include "machine/topology.h"
 #include "report/value.h"
 
-static json_t *take_text(char *text)
-{
-	json_t *value = text ? text_value(text) : json_null();
-
-	free(text);
-	return value;
-}
-
 static char *cpu_model(u32 cpu)
 {
 	hwloc_obj_t object = hwloc_get_pu_obj_by_os_index(topology(), cpu);
@@ -154,14 +146,14 @@ json_t *machine_describe(const struct kaliper_info *info)
 	uname(&system);
 	return json_pack(
 		"{s:o, s:o, s:s, s:i, s:i, s:I, s:o, s:s, s:I, s:o, s:o, s:o, s:o, s:b, s:o}",
-		"host", text_value(system.nodename), "cpu_model", take_text(cpu_model(cpu)), "arch",
+		"host", text_value(system.nodename), "cpu_model", text_take(cpu_model(cpu)), "arch",
 		system.machine, "cpus", hwloc_get_nbobjs_by_type(topology(), HWLOC_OBJ_PU), "nodes",
 		hwloc_get_nbobjs_by_type(topology(), HWLOC_OBJ_NUMANODE), "memory",
 		(json_int_t)hwloc_get_root_obj(topology())->total_memory, "kernel",
 		text_value(system.release), "clock", info->clock, "clock_hz",
 		(json_int_t)info->clock_hz, "governor",
-		take_text(
+		text_take(
 			sysfs_line("/sys/devices/system/cpu/cpu%u/cpufreq/scaling_governor", cpu)),
-		"thp", take_text(thp_setting()), "iommu", take_text(iommu_mode()), "hypervisor",
-		take_text(hypervisor_name), "emulated", is_emulated, "caches", caches(cpu));
+		"thp", text_take(thp_setting()), "iommu", text_take(iommu_mode()), "hypervisor",
+		text_take(hypervisor_name), "emulated", is_emulated, "caches", caches(cpu));
 }

@@ -96,8 +96,7 @@ int axis_add(struct axis *axis, const char *word, u64 number)
 	if (axis->count == MAX_VALUES)
 		return fail(STATUS_USAGE, "--%s: there are more than %d values", value.name,
 			    MAX_VALUES);
-	if (!(axis->count & (axis->count - 1)))
-		axis->values = must(reallocarray(axis->values, 2 * axis->count + 1, sizeof(value)));
+	axis->values = array_grow(axis->values, axis->count, sizeof(value));
 	axis->values[axis->count++] = value;
 	return STATUS_OK;
 }

@@ -26,9 +26,7 @@ static int by_preference(const void *a, const void *b)
 
 static void add_group(struct cpu_groups *groups, const u32 *cpus, u32 count)
 {
-	if (!(groups->count & (groups->count - 1)))
-		groups->at =
-			must(reallocarray(groups->at, 2 * groups->count + 1, sizeof(*groups->at)));
+	groups->at = array_grow(groups->at, groups->count, sizeof(*groups->at));
 	groups->at[groups->count++] = (struct cpu_group){
 		memcpy(must(calloc(count, sizeof(u32))), cpus, count * sizeof(u32)), count
 	};

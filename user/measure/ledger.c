@@ -4,11 +4,6 @@
 
 #include "measure/ledger.h"
 
-static const char *const role_names[] = {
-	[ROLE_AXIS] = "axis",	[ROLE_PARAMETER] = "parameter", [ROLE_FIGURE] = "figure",
-	[ROLE_BOUND] = "bound", [ROLE_EVIDENCE] = "evidence",	[ROLE_DETAIL] = "detail",
-};
-
 struct ledger ledger_new(void)
 {
 	return (struct ledger){ .columns = json_object(), .rows = json_array() };

@@ -112,6 +112,17 @@ const char *number_parse(const char *text, enum kaliper_param_kind kind,
 	return NULL;
 }
 
+double percent_parse(const char *text)
+{
+	char *end;
+	double percent = strtod(text, &end);
+	const char *unit = end + strspn(end, " ");
+
+	if (end == text || (*unit && strcmp(unit, "%")) || !isfinite(percent) || percent < 0)
+		return NAN;
+	return percent;
+}
+
 char *number_spell(char buffer[NUMBER_MAX], u64 number, enum kaliper_param_kind kind)
 {
 	const char *const *unit = kind == KALIPER_TIME ? KALIPER_WORDS("ns", "us", "ms", "s") :

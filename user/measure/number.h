@@ -25,6 +25,9 @@ const char *number_parse(const char *text, enum kaliper_param_kind kind,
 const char *range_parse(const char *text, const struct kaliper_param *param,
 			const struct named_sizes *names, struct number_list *list);
 
+/* Such as 2.5 or 2.5%; NAN unless it is finite and not negative. */
+double percent_parse(const char *text);
+
 #define NUMBER_MAX 32
 
 /* @number as a user would type it, exactly, in the largest unit that divides it. */

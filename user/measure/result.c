@@ -10,14 +10,6 @@
 /* A single operation must last this many steps of the clock for its time to mean much. */
 #define RESOLVED_STEPS 8
 
-static json_t *take_string(char *text)
-{
-	json_t *value = json_string(text);
-
-	free(text);
-	return value;
-}
-
 /* A fact of a parameter's name says what the parameter came to, and takes its place. */
 static void set_parameter(struct ledger *ledger, const struct sweep *sweep,
 			  const struct point *point, int index, json_t *facts)
@@ -65,7 +57,7 @@ static void set_parameters(struct ledger *ledger, const struct sweep *sweep,
 		set_parameter(ledger, sweep, point, sweep->nesting[i], facts);
 	ledger_set(ledger, "cpus", "",
 		   sweep->groups.kind == GROUPS_ONE ? ROLE_PARAMETER : ROLE_EVIDENCE,
-		   take_string(cpu_list_format(point->group)));
+		   text_take(cpu_list_format(point->group)));
 	if (sweep->probe->max_cpus == 2 && sweep->groups.kind == GROUPS_ONE)
 		ledger_set(ledger, "reverse", "", ROLE_EVIDENCE, json_boolean(sweep->reversed));
 	if (topology_core_kind(cpus[0]))

@@ -60,7 +60,6 @@ static int parse_settings(struct settings *settings, const struct invocation *ca
 {
 	const char *precision = option_value(call, "precision"), *seed = option_value(call, "seed");
 	u64 timeout;
-	char *end;
 	int status = parse_duration(call, "time", MAX_TIME_CAP_S, &settings->time_cap) ?:
 			     parse_duration(call, "timeout", KALIPER_MAX_TIMEOUT_MS / 1000,
 					    &timeout);
@@ -69,8 +68,8 @@ static int parse_settings(struct settings *settings, const struct invocation *ca
 		return status;
 	settings->time_given = option_given(call, "time");
 	settings->timeout_ms = timeout / NSEC_PER_MSEC;
-	settings->precision = strtod(precision, &end) / 100;
-	if (end[strspn(end, " %")] || !(settings->precision > 0 && settings->precision <= 1))
+	settings->precision = percent_parse(precision) / 100;
+	if (!(settings->precision > 0 && settings->precision <= 1))
 		return fail(STATUS_USAGE,
 			    "--precision: '%s' is not a percentage above 0, up to 100", precision);
 	if (number_parse(seed, KALIPER_LANE, NULL, &settings->seed) || settings->seed > MAX_SEED)

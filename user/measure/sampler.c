@@ -54,9 +54,7 @@ static double median_ns(const struct trial *trial)
 
 static int by_speed(const void *a, const void *b)
 {
-	double first = median_ns(a), second = median_ns(b);
-
-	return (first > second) - (first < second);
+	return number_order(median_ns(a), median_ns(b));
 }
 
 /* Puts the fastest rival first; how far behind the others may be narrows with each visit. */

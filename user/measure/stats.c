@@ -7,8 +7,7 @@
 
 static int ascending(const void *a, const void *b)
 {
-	return (*(const double *)a > *(const double *)b) -
-	       (*(const double *)a < *(const double *)b);
+	return number_order(*(const double *)a, *(const double *)b);
 }
 
 static size_t sort_known(double *values, size_t count)

@@ -15,6 +15,12 @@ struct interval {
 	double median, low, high;
 };
 
+/* For qsort(): -1, 0 or 1. */
+static inline int number_order(double first, double second)
+{
+	return (first > second) - (first < second);
+}
+
 /* Both reorder @values, and pass over those that are NAN. */
 double stats_median(double *values, size_t count);
 

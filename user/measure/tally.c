@@ -162,10 +162,9 @@ static size_t gather(struct window *windows, const struct sweep *sweep, const st
 
 static int by_time(const void *a, const void *b)
 {
-	double first = ((const struct window *)a)->terms[TERM_TIME];
-	double second = ((const struct window *)b)->terms[TERM_TIME];
+	const struct window *first = a, *second = b;
 
-	return (first > second) - (first < second);
+	return number_order(first->terms[TERM_TIME], second->terms[TERM_TIME]);
 }
 
 static const struct window *middle_window(struct window *windows, size_t count)

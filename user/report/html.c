@@ -188,7 +188,7 @@ static void machine_write(FILE *out, const json_t *document)
 
 	html_printf(out, "<section id=\"machine\"><h2>%s</h2>\n<dl>\n",
 		    json_object_size(facts) ? "Machine and run" : "Run");
-	for (size_t i = 0; i < sizeof(run_facts) / sizeof(*run_facts); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(run_facts); i++)
 		json_object_set(facts, run_facts[i], member(document, run_facts[i]));
 	json_object_foreach(facts, label, value)
 		html_printf(out, "<dt>%s</dt><dd>%s</dd>\n", label, value_text(value, ""));

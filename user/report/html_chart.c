@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "measure/stats.h"
 #include "report/html.h"
 #include "report/scale.h"
 
@@ -38,9 +39,7 @@ static double chart_height(const struct chart *chart, double value)
 
 static int point_order(const void *a, const void *b)
 {
-	double first = ((const struct point *)a)->order, second = ((const struct point *)b)->order;
-
-	return (first > second) - (first < second);
+	return number_order(((const struct point *)a)->order, ((const struct point *)b)->order);
 }
 
 static size_t points_make(const struct chart *chart, const json_t *rows,

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -115,9 +114,6 @@ int outputs_open(struct outputs **opened, const struct invocation *call)
 		return status;
 	}
 
-	/* Neither a reader that left nor a size limit may end the run before it has saved. */
-	signal(SIGPIPE, SIG_IGN);
-	signal(SIGXFSZ, SIG_IGN);
 	*opened = outputs;
 	return STATUS_OK;
 }

@@ -66,7 +66,7 @@ void screen_wrap(const struct screen *screen, const char *style, int indent, con
 	char *text;
 
 	va_start(args, format);
-	must(vasprintf(&text, format, args) < 0 ? NULL : text);
+	text = text_vformat(format, args);
 	va_end(args);
 
 	for (const char *rest = text; *rest;) {

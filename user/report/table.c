@@ -6,16 +6,15 @@
 #include "message.h"
 #include "report/table.h"
 
+const char *const role_names[] = {
+	[ROLE_AXIS] = "axis",	[ROLE_PARAMETER] = "parameter", [ROLE_FIGURE] = "figure",
+	[ROLE_BOUND] = "bound", [ROLE_DETAIL] = "detail",	[ROLE_EVIDENCE] = "evidence",
+};
+
 enum role role_parse(const json_t *column)
 {
-	static const char *const names[] = {
-		[ROLE_AXIS] = "axis",	  [ROLE_PARAMETER] = "parameter",
-		[ROLE_FIGURE] = "figure", [ROLE_BOUND] = "bound",
-		[ROLE_DETAIL] = "detail", [ROLE_EVIDENCE] = "evidence",
-	};
-
 	for (enum role role = ROLE_AXIS; role <= ROLE_EVIDENCE; role++)
-		if (!strcmp(names[role], member_text(column, "role")))
+		if (!strcmp(role_names[role], member_text(column, "role")))
 			return role;
 	return ROLE_DETAIL;
 }

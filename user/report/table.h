@@ -19,6 +19,8 @@ enum role {
 	ROLE_EVIDENCE,
 };
 
+extern const char *const role_names[];
+
 struct column {
 	const char *name;
 	const char *unit;

@@ -127,6 +127,14 @@ json_t *text_value(const char *text)
 	return must(value);
 }
 
+json_t *text_take(char *text)
+{
+	json_t *value = text ? text_value(text) : json_null();
+
+	free(text);
+	return value;
+}
+
 bool first_mention(json_t *said, const char *text)
 {
 	return !json_object_get(said, text) && !json_object_set_new(said, text, json_true());

@@ -46,6 +46,9 @@ double member_number(const json_t *object, const char *name);
 /* A new JSON string, even from a file name or an argument that is not UTF-8. */
 json_t *text_value(const char *text);
 
+/* The same, and frees @text; null for NULL. */
+json_t *text_take(char *text);
+
 /* Adds @text to the keys of @said, and returns whether it was new there. */
 bool first_mention(json_t *said, const char *text);
 

@@ -4,6 +4,7 @@
 
 #include "machine/topology.h"
 #include "measure/ledger.h"
+#include "measure/stats.h"
 #include "message.h"
 #include "summary/curve.h"
 #include "summary/summary.h"
@@ -167,10 +168,7 @@ static void read_spread(struct reading *reading)
 
 static int by_x(const void *a, const void *b)
 {
-	double first = ((const struct curve_point *)a)->x,
-	       second = ((const struct curve_point *)b)->x;
-
-	return (first > second) - (first < second);
+	return number_order(((const struct curve_point *)a)->x, ((const struct curve_point *)b)->x);
 }
 
 static void read_curve(struct reading *reading, const struct group *group)
