@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -44,13 +45,10 @@ static char *module_beside_tool(bool *trusted)
 	return path;
 }
 
-static bool locked_down(void)
+/* The kernel checks the caller's right to load before it looks at the file. */
+static bool may_load(void)
 {
-	char *state = sysfs_line("/sys/kernel/security/lockdown");
-	bool locked = state && !strstr(state, "[none]");
-
-	free(state);
-	return locked;
+	return syscall(SYS_finit_module, -1, "", 0) && errno != EPERM;
 }
 
 static char *explain(int err, const char *path)
@@ -59,7 +57,7 @@ static char *explain(int err, const char *path)
 
 	uname(&system);
 	if (err == -EKEYREJECTED || err == -ENOKEY || err == -EBADMSG ||
-	    (err == -EPERM && locked_down()))
+	    (err == -EPERM && may_load()))
 		return text_format(
 			"the kernel rejected the module's signature (Secure Boot or lockdown); run 'sudo make dkms-install', which signs it, then 'sudo mokutil --import /var/lib/dkms/mok.pub' and reboot");
 	if (err == -EPERM)
