@@ -8,7 +8,6 @@
 #include <linux/gfp.h>
 #include <linux/hardirq.h>
 #include <linux/kernel_stat.h>
-#include <linux/version.h>
 #include <linux/vmalloc.h>
 
 #ifndef CONFIG_64BIT
@@ -55,10 +54,22 @@ static inline u32 compat_x86_nmis(void)
 }
 #endif
 
-#if defined(CONFIG_ARM64) && LINUX_VERSION_CODE >= KERNEL_VERSION(6, 19, 0)
-#define COMPAT_NEON_STATE NULL
-#else
-#define COMPAT_NEON_STATE
+#ifdef CONFIG_ARM64
+struct user_fpsimd_state;
+
+static __always_inline void compat_neon_bare(void (*fn)(void))
+{
+	fn();
+}
+
+static __always_inline void compat_neon_stateless(void (*fn)(struct user_fpsimd_state *))
+{
+	fn(NULL);
+}
+
+/* kernel_neon_begin() and _end() have come to take a place for the state, needless if not preemptible. */
+#define compat_neon(fn) \
+	_Generic(&(fn), void (*)(void) : compat_neon_bare, default : compat_neon_stateless)(fn)
 #endif
 
 #endif

@@ -26,15 +26,15 @@
 #elif defined(CONFIG_ARM64)
 #include <asm/neon.h>
 /* Later kernels leave preemption on, and would then want somewhere to save the state. */
-#define kaliper_vector_begin()                        \
-	do {                                          \
-		preempt_disable();                    \
-		kernel_neon_begin(COMPAT_NEON_STATE); \
+#define kaliper_vector_begin()                  \
+	do {                                    \
+		preempt_disable();              \
+		compat_neon(kernel_neon_begin); \
 	} while (0)
-#define kaliper_vector_end()                        \
-	do {                                        \
-		kernel_neon_end(COMPAT_NEON_STATE); \
-		preempt_enable();                   \
+#define kaliper_vector_end()                  \
+	do {                                  \
+		compat_neon(kernel_neon_end); \
+		preempt_enable();             \
 	} while (0)
 #else
 #define kaliper_vector_begin() barrier()
