@@ -6,8 +6,6 @@
 
 /* How long a sleeper may miss the end of its job. */
 #define NAP_MS 10
-/* A longer gap between two looks is a paused machine, and not the engine's fault. */
-#define LONGEST_GAP_NS (50 * NSEC_PER_MSEC)
 
 /* Notes the time of each transfer that has landed, oldest first. */
 static void glance(struct kaliper_dma *dma)
@@ -86,7 +84,7 @@ static int wait_for(struct kaliper_lane *lane, struct kaliper_dma *dma, struct k
 			return err;
 		if (waited > dma->timeout)
 			return time_out(dma, piece);
-		waited += min(now - then, kaliper_ns_to_ticks(LONGEST_GAP_NS));
+		waited += min(now - then, kaliper_ns_to_ticks(KALIPER_STALL_NS));
 		then = now;
 	}
 	return 0;

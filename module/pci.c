@@ -222,20 +222,22 @@ static struct pci_driver card_driver = {
 	.remove = card_remove,
 };
 
-#endif
-
 int kaliper_pci_register(void)
 {
-#ifdef CONFIG_PCI
 	return pci_register_driver(&card_driver);
-#else
-	return 0;
-#endif
 }
 
 void kaliper_pci_unregister(void)
 {
-#ifdef CONFIG_PCI
 	pci_unregister_driver(&card_driver);
-#endif
 }
+#else
+int kaliper_pci_register(void)
+{
+	return 0;
+}
+
+void kaliper_pci_unregister(void)
+{
+}
+#endif

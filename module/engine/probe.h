@@ -91,6 +91,12 @@ struct kaliper_counter {
 	unsigned int bytes; /* of a phase: the term for the bytes it moves, if any */
 };
 
+/* A phase within the counter @within; @moved is the term for its bytes, or TERM_NONE. */
+#define KALIPER_PHASE_OF(within, text, moved)                                               \
+	{                                                                                   \
+		.name = (text), .kind = KALIPER_PHASE, .parent = (within), .bytes = (moved) \
+	}
+
 /* A column: (@plus - @minus) / (@over - @over_minus), and times 100 if the unit is "%". */
 struct kaliper_figure {
 	const char *name;

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "spin.h"
 
-/* A gap this long between two checks means that this thread was not running. */
-#define STALL_NS (50 * NSEC_PER_MSEC)
 #define DELAY_PIECE_NS NSEC_PER_MSEC
 
 static void renew_deadline(struct kaliper_lane *lane, u64 now)
@@ -36,9 +34,9 @@ static int check_unmasked(struct kaliper_lane *lane)
 	if (progress != lane->seen_progress) {
 		lane->seen_progress = progress;
 		renew_deadline(lane, now);
-	} else if (now - lane->last_check > kaliper_ns_to_ticks(STALL_NS)) {
+	} else if (now - lane->last_check > kaliper_ns_to_ticks(KALIPER_STALL_NS)) {
 		/* A stopped process or a paused machine is not the peer's fault. */
-		lane->deadline += now - lane->last_check - kaliper_ns_to_ticks(STALL_NS);
+		lane->deadline += now - lane->last_check - kaliper_ns_to_ticks(KALIPER_STALL_NS);
 	}
 	lane->last_check = now;
 

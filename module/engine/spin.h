@@ -11,6 +11,9 @@
 /* The window was given up; the runner will try another. */
 #define KALIPER_WINDOW_LOST (-EAGAIN)
 
+/* A longer gap between two looks means that the waiter was not running, and is nobody's fault. */
+#define KALIPER_STALL_NS (50 * NSEC_PER_MSEC)
+
 /* Between two looks at a condition: 0 to go on waiting. */
 int kaliper_spin_again(struct kaliper_lane *lane);
 

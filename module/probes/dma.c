@@ -42,10 +42,7 @@ enum {
 		.name = (option), .help = (text), .kind = KALIPER_PLACE, \
 		.words = KALIPER_WORDS("local")                          \
 	}
-#define PHASE(text)                                                                   \
-	{                                                                             \
-		.name = (text), .kind = KALIPER_PHASE, .parent = KALIPER_DMA_TRANSFER \
-	}
+#define PHASE(text) KALIPER_PHASE_OF(KALIPER_DMA_TRANSFER, text, TERM_NONE)
 
 static const struct kaliper_param params[] = {
 	[OP] = {
