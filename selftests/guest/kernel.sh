@@ -10,7 +10,8 @@ declare -A KERNEL_ARCH=([amd64]=x86_64 [arm64]=arm64 [s390x]=s390)
 declare -A TRIPLET=([amd64]=x86_64-linux-gnu [arm64]=aarch64-linux-gnu [s390x]=s390x-linux-gnu)
 
 # The kernels built from source: tinyconfig, and these fragments.
-declare -A FRAGMENTS=([debug]="base x86 debug" [clang]="base x86" [bare]="base bare")
+declare -A FRAGMENTS=([debug]="base x86 debug" [clang]="base x86" [bare]="base arm64 bare"
+	[64k]="base arm64 64k")
 
 # kbuild KERNEL ARCH COMMAND...: runs a command that ends in kbuild's arguments, adding those
 # that the kernel needs. A kernel that came with a compiler sees its own /usr.
@@ -73,15 +74,23 @@ fetch_debian_kernel() {
 		add_board_drivers "$kernel" "$("$ROOT/scripts/kernel-source.sh" "${name%-rt}")"
 }
 
+open_newest() {
+	apt_open "$NEWEST_SUITE" "$@"
+	echo "APT::Default-Release \"$NEWEST_SUITE-backports\";" >>"$APT_CONFIG"
+}
+
 # This one needs a newer compiler and C library than the host may have.
 # shellcheck disable=SC2046 # a list of packages
 fetch_newest_kernel() {
-	local arch=$1 kernel=$2
+	local arch=$1 kernel=$2 packages
 
-	apt_open "$NEWEST_SUITE" "$arch" "$kernel"
-	echo "APT::Default-Release \"$NEWEST_SUITE-backports\";" >>"$APT_CONFIG"
-	apt_unpack "$kernel" $(apt_closure linux-{image,headers}-"$arch" \
-		bash coreutils dash diffutils findutils gcc grep make mawk sed)
+	open_newest "$arch" "$kernel"
+	packages=$(apt_closure linux-{image,headers}-"$arch" | grep -E '^linux-[a-z]+-[0-9]')
+	apt_unpack "$kernel" $(grep -v kbuild <<<"$packages")
+	apt_close
+	open_newest "$HOST_ARCH" "$kernel"
+	apt_unpack "$kernel" $(apt_closure "$(grep kbuild <<<"$packages")" "gcc-${TRIPLET[$arch]/_/-}" \
+		bash coreutils dash diffutils findutils grep make mawk pahole sed)
 	apt_close
 	ln -s mawk "$kernel/usr/bin/awk"
 	link_debian_kernel "$kernel"
@@ -120,6 +129,7 @@ build_kernel() {
 kernel_suits() {
 	case $1 in
 	bare) return 1 ;;
+	64k) [[ $2 == arm64 ]] ;;
 	debug | clang | *-rt) [[ $2 == amd64 ]] ;;
 	newest) [[ $2 == "$HOST_ARCH" ]] ;;
 	esac
@@ -130,11 +140,11 @@ kernel_get() {
 	local name=$1 arch=$2 digest
 
 	case $name-$arch in
-	debug-amd64 | clang-amd64 | bare-arm64)
+	debug-amd64 | clang-amd64 | bare-arm64 | 64k-arm64)
 		digest=$(kernel_options "$name" | cksum)
 		cached "kernel/$name-${digest% *}" build_kernel "$name" "$arch"
 		;;
-	newest-"$HOST_ARCH") cached "kernel/$name-$arch" fetch_newest_kernel "$arch" ;;
+	newest-*) cached "kernel/$name-$arch" fetch_newest_kernel "$arch" ;;
 	[0-9]*) cached "kernel/$name-$arch" fetch_debian_kernel "$name" "$arch" ;;
 	*) die "there is no kernel '$name' for $arch" ;;
 	esac

@@ -9,11 +9,17 @@
 step_compile() {
 	local kernel status=0
 
-	for kernel in {6.1,6.12,6.12-rt,newest,clang}:amd64 {6.1,6.12,bare}:arm64 6.1:s390x; do
+	for kernel in {6.1,6.12,6.12-rt,newest,clang}:amd64 {6.1,6.12,newest,bare,64k}:arm64 6.1:s390x; do
 		echo "  W=1     ${kernel/:/ }"
 		"$HERE/compile.sh" "${kernel%:*}" "${kernel#*:}" || status=1
 	done
 	return $status
+}
+
+# A vendor's kernel has the features of other versions, so its number must decide nothing.
+step_backports() {
+	! grep -rE 'KERNEL_VERSION|LINUX_VERSION|UTS_RELEASE|KERNELRELEASE|PATCHLEVEL' \
+		"$ROOT"/{Kbuild,module,selftests/provider} || die "these test a version, not a feature"
 }
 
 step_clang_tool() {
@@ -42,9 +48,9 @@ step_bare() {
 }
 
 step_guests() {
-	if [[ ${KERNEL:-} ]]; then "$HERE/test.sh"; else "$HERE/test.sh" 6.1 6.12 6.12-rt newest clang; fi
+	if [[ ${KERNEL:-} ]]; then "$HERE/test.sh"; else "$HERE/test.sh" 6.1 6.12 6.12-rt newest clang 64k; fi
 }
 
 export WERROR=1
 "$ROOT/scripts/packages.sh" matrix
-run_steps compile clang_tool abi32 bare guests
+run_steps compile backports clang_tool abi32 bare guests
