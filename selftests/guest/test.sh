@@ -25,6 +25,9 @@ run_on_host() {
 	((!${#variables[@]})) || variables+=(BUILD="$BUILD/${GUEST[name]}")
 	stage_tests "$tree" "$HOST_ARCH" "$tests" "${variables[@]}"
 	if grep -q '\.sh$' "$tree/kselftest-list.txt"; then
+		# Ubuntu has Chromium only as a snap, and there its test skips.
+		[[ $tests != *report_browser* || ! $(configured_mirror Debian) ]] ||
+			"$ROOT/scripts/packages.sh" browser
 		KALIPER_MODULE=$(kernel_get "$DEFAULT_KERNEL" "$HOST_ARCH")
 		KALIPER_MODULE=$(module_get "$KALIPER_MODULE" "$HOST_ARCH")
 	fi
