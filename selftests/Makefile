@@ -39,6 +39,8 @@ run_tests: export ASAN_OPTIONS ?= verify_asan_link_order=0
 $(TEST_GEN_PROGS): $(OUTPUT)/%: $(OUTPUT)/obj/%.o $(OUTPUT)/obj/helpers.a $(BUILD)/libkaliper.a
 	$(call step,LD,$(@F)) $(TOOL_CC) $(TOOL_CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBS)
 
+$(OUTPUT)/engine_faults: TOOL_LIBS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=free,--wrap=pthread_create
+
 $(OUTPUT)/obj/helpers.a: $(HELPERS)
 	@rm -f $@ && $(AR) rcs $@ $^
 

@@ -194,9 +194,9 @@ TEST_F(card, unbinding_does_not_wait_for_a_run_in_ram)
 
 TEST_F(card, unloading_lets_go_of_it)
 {
-	ASSERT_EQ(0, module_unload());
+	ASSERT_EQ(0, module_unload("kaliper"));
 	/* The override still stands, so the driver has it again when it loads. */
-	ASSERT_EQ(0, module_load());
+	ASSERT_EQ(0, module_load("kaliper", ""));
 	MEASURE("latency --size 4K --mem %s", self->place);
 }
 

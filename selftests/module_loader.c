@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The tool loads the module that is beside it and no other, or says why it cannot. */
 #include <fcntl.h>
+#include <linux/capability.h>
 #include <sched.h>
 #include <sys/mount.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 
 #include "expect.h"
@@ -47,7 +49,7 @@ FIXTURE(unloaded)
 FIXTURE_SETUP(unloaded)
 {
 	REQUIRE_GUEST();
-	self->unloaded = !module_unload();
+	self->unloaded = !module_unload("kaliper");
 	ASSERT_TRUE(self->unloaded);
 	ASSERT_FALSE(module_present());
 }
@@ -57,7 +59,7 @@ FIXTURE_TEARDOWN(unloaded)
 	if (!self->unloaded)
 		return;
 	EXPECT_FALSE(is_loaded());
-	module_load();
+	module_load("kaliper", "");
 }
 
 TEST_F(unloaded, the_module_beside_the_tool_comes_and_goes)
@@ -97,6 +99,12 @@ TEST_F(unloaded, a_user_is_told_of_sudo_and_still_measures)
 	EXPECT_EQ(0, run->status);
 	EXPECT_STREQ("user", field_string(tool_result(run, 0), "mode"));
 	EXPECT_SAYS(run->err, "only root may load");
+}
+
+TEST_F(unloaded, root_without_the_capability_is_told_of_it)
+{
+	ASSERT_EQ(0, prctl(PR_CAPBSET_DROP, CAP_SYS_MODULE));
+	EXPECT_REFUSED("CAP_SYS_MODULE", CHASE);
 }
 
 TEST_F(unloaded, a_module_for_another_kernel_is_named)

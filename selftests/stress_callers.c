@@ -198,14 +198,14 @@ TEST_F(callers, the_module_stays_for_a_run_and_then_goes)
 		EXPECT_EQ(0, client_start(job));
 		child = client_spawn(job);
 		close(job->fd);
-		EXPECT_EQ(-EWOULDBLOCK, module_unload());
+		EXPECT_EQ(-EWOULDBLOCK, module_unload("kaliper"));
 		/* The unloading races with the last close. */
 		kill(child, SIGKILL);
-		while ((err = module_unload()) == -EWOULDBLOCK)
+		while ((err = module_unload("kaliper")) == -EWOULDBLOCK)
 			sched_yield();
 		EXPECT_EQ(0, err);
 		EXPECT_EQ(SIGKILL, client_reap(child));
-		EXPECT_EQ(0, module_load());
+		EXPECT_EQ(0, module_load("kaliper", ""));
 	}
 	kill(knocker, SIGKILL);
 	EXPECT_EQ(SIGKILL, client_reap(knocker));

@@ -4,10 +4,13 @@
 
 #include "card.h"
 #include "client.h"
+#include "dma_lab.h"
 #include "expect.h"
 #include "system.h"
 
 #define QUOTA_MIB 64
+/* Enough to reach an empty queue, a filling one and a full one. */
+#define DESCRIPTOR_FAULTS 12
 #define KTHREADD "/proc/2/fail-nth"
 #define CALLER "/proc/thread-self/fail-nth"
 
@@ -39,6 +42,7 @@ FIXTURE_TEARDOWN(faults)
 	if (!self->armed)
 		return;
 	file_write(QUOTA_MB, "0");
+	provider_unload();
 	EXPECT_TRUE(client_works());
 }
 
@@ -168,6 +172,43 @@ TEST_F(faults, in_setting_up_each_probe)
 TEST_F(faults, in_a_run)
 {
 	fail_in_turn(_metadata, CALLER, client_job(-1, 1, QUICK_JOB), client_measure);
+}
+
+static struct client_job *channel_job(const char *text)
+{
+	if (!provider_load(""))
+		abort();
+	return client_job(-1, strncmp(text, "dma", 3) ? 2 : 1,
+			  text_format("%s engine=%s", text, provider_channel(0)));
+}
+
+TEST_F(faults, in_taking_channels)
+{
+	fail_in_turn(_metadata, CALLER, channel_job("dma channels=2 depth=4"), client_measure);
+	fail_in_turn(_metadata, CALLER, channel_job("rma size=1K"), client_measure);
+	fail_in_turn(_metadata, CALLER, channel_job("offload size=1K"), client_measure);
+	EXPECT_EQ(0, channels_in_use());
+}
+
+/* A driver that cannot allocate a descriptor looks like one whose ring is full. */
+TEST_F(faults, in_a_transfer_cost_nothing_but_time)
+{
+	struct client_job *job = channel_job("dma depth=4");
+
+	job->fd = client_open();
+	for (unsigned int nth = 1; nth <= DESCRIPTOR_FAULTS; nth++) {
+		int control;
+
+		ASSERT_EQ(0, client_start(job));
+		control = open(text_format("/proc/%d/fail-nth", worker_find()), O_RDWR);
+		ASSERT_LE(0, control);
+		arm(control, nth);
+		EXPECT_EQ(0, client_run(job, 1));
+		EXPECT_FALSE(disarm_if_unspent(control));
+		EXPECT_EQ(0, client_finish(job));
+		close(control);
+	}
+	close(job->fd);
 }
 
 TEST_F(faults, in_making_threads)

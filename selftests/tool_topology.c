@@ -2,9 +2,9 @@
 /* Plans for machines that hwloc makes up. Each test is a process, with a topology of its own. */
 #include "machine/topology.h"
 #include "measure/progress.h"
-#include "measure/run.h"
 
 #include "kselftest_harness.h"
+#include "planner.h"
 #include "tool.h"
 
 #define MIB (1ULL << 20)
@@ -40,23 +40,6 @@ static hwloc_bitmap_t set_of(const char *list)
 
 	hwloc_bitmap_list_sscanf(set, list);
 	return set;
-}
-
-/* The planner's answer to a command line that it must accept. */
-static struct sweep *plan(const char *line)
-{
-	char *rest = text_format("%s --mode user --dry-run", line), *words[32] = {};
-	struct run *run = must(malloc(sizeof(*run)));
-	struct invocation call;
-	struct sweep *sweep;
-	int count = 0;
-
-	while (rest)
-		words[count++] = strsep(&rest, " ");
-	if (invocation_parse(&call, command_find(words[0]), count, words) || run_open(run, &call) ||
-	    sweep_plan(&sweep, &call, &run->settings, &run->backend))
-		abort();
-	return sweep;
 }
 
 static u64 size_at(const struct sweep *sweep, size_t point)

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "client.h"
+#include "probe.h"
 #include "system.h"
 
 /* The host may keep a virtual CPU from running for seconds. */
@@ -89,17 +90,16 @@ struct client_job *client_job(int fd, unsigned int cpus, const char *text)
 
 struct client_job *client_small_job(int fd, unsigned int index)
 {
-	struct kaliper_describe probe = { .probe = index };
-	struct kaliper_describe param = { .probe = index, .subject = KALIPER_SUBJECT_PARAM };
-	int asker = client_open(), err = client_call(asker, KALIPER_DESCRIBE, &probe);
+	const struct kaliper_probe *probe = kaliper_probe_at(index);
 	const char *size = "";
 
-	for (; !client_call(asker, KALIPER_DESCRIBE, &param); param.index++) {
-		if (!strcmp(param.name, "size"))
-			size = text_format(" size=%llu", param.min > 1024 ? param.min : 1024);
+	if (!probe)
+		return NULL;
+	for (const struct kaliper_param *param = probe->params; param->name; param++) {
+		if (!strcmp(param->name, "size"))
+			size = text_format(" size=%llu", max(param->min, 1024ULL));
 	}
-	close(asker);
-	return err ? NULL : client_job(fd, probe.min, text_format("%s%s", probe.name, size));
+	return client_job(fd, probe->min_cpus, text_format("%s%s", probe->name, size));
 }
 
 static int job_call(struct client_job *job, unsigned long command, void *request,

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <fcntl.h>
 #include <glob.h>
-#include <sys/syscall.h>
 
 #include "dma_lab.h"
 #include "machine/channels.h"
@@ -31,7 +29,7 @@ void provider_unload(void)
 	if (access("/sys/module/" PROVIDER, F_OK))
 		return;
 	provider_set("fault", "none");
-	while (syscall(SYS_delete_module, PROVIDER, O_NONBLOCK)) {
+	while (module_unload(PROVIDER)) {
 		require(seconds_now() < end, "unloading " PROVIDER);
 		usleep(10000);
 	}
@@ -39,13 +37,10 @@ void provider_unload(void)
 
 bool provider_load(const char *parameters)
 {
-	int fd = open(beside_test(PROVIDER ".ko"), O_RDONLY | O_CLOEXEC);
-
-	if (fd < 0)
+	if (access(beside_test(PROVIDER ".ko"), F_OK))
 		return false;
 	provider_unload();
-	require(!syscall(SYS_finit_module, fd, parameters, 0), "loading " PROVIDER);
-	close(fd);
+	require(!module_load(PROVIDER, parameters), "loading " PROVIDER);
 	return true;
 }
 

@@ -94,7 +94,7 @@ char process_state(pid_t pid)
 	return state;
 }
 
-unsigned int worker_count(void)
+static unsigned int workers_scan(pid_t *last)
 {
 	unsigned int count = 0;
 	glob_t found;
@@ -103,27 +103,45 @@ unsigned int worker_count(void)
 	for (size_t i = 0; i < found.gl_pathc; i++) {
 		char *text = file_read(found.gl_pathv[i]);
 		unsigned int flags;
+		pid_t pid;
 
 		/* One that was joined has left the module, but may not be gone yet. */
 		if (text &&
-		    sscanf(text, "%*d (kaliper/%*u) %*c %*d %*d %*d %*d %*d %u", &flags) == 1)
-			count += !(flags & PF_EXITING);
+		    sscanf(text, "%d (kaliper/%*u) %*c %*d %*d %*d %*d %*d %u", &pid, &flags) ==
+			    2 &&
+		    !(flags & PF_EXITING)) {
+			*last = pid;
+			count++;
+		}
 		free(text);
 	}
 	globfree(&found);
 	return count;
 }
 
-int module_load(void)
+unsigned int worker_count(void)
 {
-	int fd = open(beside_test("kaliper.ko"), O_RDONLY | O_CLOEXEC);
-	int err = syscall(SYS_finit_module, fd, "", 0) ? -errno : 0;
+	return workers_scan(&(pid_t){ 0 });
+}
+
+pid_t worker_find(void)
+{
+	pid_t pid = 0;
+
+	workers_scan(&pid);
+	return pid;
+}
+
+int module_load(const char *name, const char *parameters)
+{
+	int fd = open(beside_test(text_format("%s.ko", name)), O_RDONLY | O_CLOEXEC);
+	int err = syscall(SYS_finit_module, fd, parameters, 0) ? -errno : 0;
 
 	close(fd);
 	return err;
 }
 
-int module_unload(void)
+int module_unload(const char *name)
 {
-	return syscall(SYS_delete_module, "kaliper", O_NONBLOCK) ? -errno : 0;
+	return syscall(SYS_delete_module, name, O_NONBLOCK) ? -errno : 0;
 }

@@ -45,11 +45,12 @@ long long free_mib(int node);
 /* The letter that ps shows. */
 char process_state(pid_t pid);
 
-/* How many of the module's worker threads there are. */
+/* How many of the module's worker threads there are; and one of them, or 0. */
 unsigned int worker_count(void);
+pid_t worker_find(void);
 
-/* Of the kaliper.ko beside the test. These return 0 or a negative errno. */
-int module_load(void);
-int module_unload(void);
+/* Of a module beside the test. These return 0 or a negative errno. */
+int module_load(const char *name, const char *parameters);
+int module_unload(const char *name);
 
 #endif
