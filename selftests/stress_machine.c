@@ -2,13 +2,15 @@
 /* The machine changes under a run: a CPU goes, or is taken, or memory runs short. */
 #include <sched.h>
 #include <signal.h>
+#include <sys/sysinfo.h>
 
 #include "client.h"
 #include "expect.h"
 #include "system.h"
 
 #define HOG_SECONDS 15
-#define HEADROOM_MIB 200
+/* Beyond the sixteenth of RAM that the module never takes. */
+#define HEADROOM_MIB 170
 
 static const struct {
 	unsigned int cpus;
@@ -135,7 +137,7 @@ TEST(under_memory_pressure_regions_are_refused_and_nothing_is_killed)
 
 	REQUIRE_GUEST();
 	job = start_job(_metadata, 0, 30000);
-	size = (free_mib(-1) - HEADROOM_MIB) * MIB;
+	size = (free_mib(-1) - HEADROOM_MIB) * MIB - get_phys_pages() / 16 * getpagesize();
 	filler = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	ASSERT_NE(MAP_FAILED, filler);
 	madvise(filler, size, MADV_HUGEPAGE);
