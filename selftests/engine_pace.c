@@ -75,4 +75,33 @@ TEST(a_step_over_the_budget_is_never_masked)
 	EXPECT_EQ(KALIPER_QUIET_IRQ, pace.quiet);
 }
 
+static bool pilot_counts(u64 ms)
+{
+	return kaliper_pace_learn(&pace, 1, kaliper_ns_to_ticks(ms * NSEC_PER_MSEC));
+}
+
+TEST(a_long_step_is_sampled_as_soon_as_two_pilots_agree)
+{
+	start(2500000000, true);
+	EXPECT_FALSE(pilot_counts(5));
+	EXPECT_TRUE(pilot_counts(5));
+	EXPECT_EQ(KALIPER_QUIET_NONE, pace.quiet);
+}
+
+TEST(pilots_that_were_only_disturbed_do_not_prevent_masking)
+{
+	start(2500000000, true);
+	EXPECT_FALSE(pilot_counts(90) || pilot_counts(20) || pilot_counts(40));
+	EXPECT_FALSE(kaliper_pace_learn(&pace, 1, 1000));
+	EXPECT_EQ(KALIPER_QUIET_IRQ, pace.quiet);
+}
+
+TEST(the_pilots_of_uneven_steps_are_no_samples)
+{
+	start(2500000000, true);
+	pace.uneven = true;
+	EXPECT_FALSE(pilot_counts(5));
+	EXPECT_FALSE(pilot_counts(5));
+}
+
 TEST_HARNESS_MAIN

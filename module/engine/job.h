@@ -53,6 +53,7 @@ struct kaliper_job {
 	u64 warm_steps; /* to run before any sample counts */
 	bool vector; /* windows use vector registers */
 	bool long_steps; /* one may exceed the budget: try it unmasked first */
+	bool uneven_steps; /* they differ in length, so @piloting must be heeded */
 	bool controlled;
 	bool time_phases;
 

@@ -12,8 +12,9 @@ struct kaliper_pace {
 	enum kaliper_quiet quiet; /* for the next window */
 	enum kaliper_quiet wanted;
 	unsigned int pilots; /* unmasked windows still to try before giving up on masking */
+	u64 pilot_span; /* of the last one */
 	unsigned int discarded; /* in a row */
-	bool settled;
+	bool uneven, settled;
 };
 
 void kaliper_pace_init(struct kaliper_pace *pace, const struct kaliper_job *job);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * One-sided transfers. CPUs pair up in the order given, and a last odd one is its
- * own peer. Each CPU's region has four areas of --size bytes.
+ * own peer. Each CPU's region has areas of --size bytes.
  */
 #include "list.h"
 #include "mover.h"
@@ -29,8 +29,8 @@ enum {
 
 enum area {
 	SHADOW, /* the owner's data; the peer reads it in a get */
-	SEGMENT, /* the peer puts here */
-	FETCHED, /* the owner gets into here */
+	SEGMENT, /* the peer puts here, or the owner gets into here */
+	FETCHED, /* a slice comes back into this and the next */
 	SECOND_SHADOW,
 	AREAS,
 };
@@ -96,9 +96,10 @@ static u64 area_at(const struct kaliper_job *job, enum area area)
 static int rma_plan(struct kaliper_job *job)
 {
 	for (unsigned int i = 0; i < job->cpu_count; i++)
-		kaliper_need(job, "", area_at(job, AREAS), i);
+		kaliper_need(job, "", area_at(job, job->arg[TEST] == SLICE ? AREAS : FETCHED), i);
 	job->unused = job->arg[TEST] == SLICE ? BIT(LENGTHS) : 0;
 	job->long_steps = true;
+	job->uneven_steps = job->arg[TEST] == SLICE || job->arg[LENGTHS] == RANDOM;
 	return kaliper_mover_plan(job, ENGINE);
 }
 
@@ -156,7 +157,7 @@ static struct slice next_slice(struct kaliper_lane *lane, struct endpoint *end)
 	u64 align, units, random, first = 0;
 
 	end->round++;
-	if (job->piloting || (job->arg[TEST] != SLICE && job->arg[LENGTHS] == FIXED))
+	if (job->piloting || !job->uneven_steps)
 		return (struct slice){ 0, job->arg[SIZE] };
 
 	align = kaliper_mover_align(&((struct rma *)job->state)->mover);
@@ -236,7 +237,7 @@ static int rma_window(struct kaliper_lane *lane, u64 steps)
 		if (test == PUT)
 			err = transfer(lane, slice, end->peer, SEGMENT, end->own, SHADOW);
 		else if (test == GET)
-			err = transfer(lane, slice, end->own, FETCHED, end->peer, SHADOW);
+			err = transfer(lane, slice, end->own, SEGMENT, end->peer, SHADOW);
 		else
 			err = test_slice(lane, end, slice);
 	}
@@ -250,7 +251,7 @@ static int rma_verify(struct kaliper_lane *lane)
 
 	if (lane->job->arg[TEST] == PUT)
 		return compare(lane, all, end->peer, SEGMENT, end->own);
-	return lane->job->arg[TEST] == GET ? compare(lane, all, end->own, FETCHED, end->peer) : 0;
+	return lane->job->arg[TEST] == GET ? compare(lane, all, end->own, SEGMENT, end->peer) : 0;
 }
 
 const struct kaliper_probe kaliper_probe_rma = {
