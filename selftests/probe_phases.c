@@ -104,4 +104,17 @@ TEST(each_level_shows_more)
 	}
 }
 
+TEST(a_race_is_part_of_the_run)
+{
+	struct tool_run *raced = quick_run("bandwidth --op copy --size 16K --phases 1");
+	struct tool_run *named =
+		quick_run("bandwidth --op copy --size 16K --phases 1 --method word");
+
+	EXPECT_ROWS(1, raced);
+	EXPECT_TRUE(adds_up(phase(raced, "run")));
+	EXPECT_TRUE(field_number(phase(raced, "run/rivals"), "ns") > 0);
+	EXPECT_ROWS(1, named);
+	EXPECT_EQ(NULL, phase(named, "run/rivals"));
+}
+
 TEST_HARNESS_MAIN

@@ -65,15 +65,20 @@ static void add_probe_trees(json_t *trees, const struct sweep *sweep, const stru
 static json_t *run_tree(const struct sweep *sweep, const struct point *point,
 			const struct tally *tally)
 {
-	static const char *const names[STAGES] = { "allocate", "prepare", "sample", "verify" };
+	static const char *const names[STAGES] = { "allocate", "prepare", "sample", "verify",
+						   "rivals" };
 	json_t *stages = json_array();
 	double total = 0;
 
 	for (int i = 0; i < STAGES; i++) {
 		double bytes = i == STAGE_SAMPLE ? tally->bytes :
-			       i == STAGE_VERIFY ? 0 :
+			       i >= STAGE_VERIFY ? 0 :
 						   (double)point->bytes;
-		json_t *stage = node_new(sweep, names[i], tally->stages[i], bytes);
+		json_t *stage;
+
+		if (i == STAGE_RIVALS && !tally->stages[i])
+			continue;
+		stage = node_new(sweep, names[i], tally->stages[i], bytes);
 
 		if (i == STAGE_SAMPLE)
 			adopt(sweep, stage,

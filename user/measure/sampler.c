@@ -72,7 +72,7 @@ static void thin_rivals(struct point *point)
 			       leeway[min_t(u32, point->visits, FEWEST_VISITS - 1)])
 		kept++;
 	while (point->trial_count > kept)
-		tally_free(point->trials[--point->trial_count].tally);
+		tally_absorb(point->trials->tally, point->trials[--point->trial_count].tally);
 }
 
 /* The axis on which @point names a DMA channel, or -1. */

@@ -30,6 +30,13 @@ void tally_free(struct tally *tally)
 	free(tally);
 }
 
+void tally_absorb(struct tally *tally, struct tally *loser)
+{
+	for (int i = 0; loser && i < STAGES; i++)
+		tally->stages[i < STAGE_SAMPLE ? i : STAGE_RIVALS] += loser->stages[i];
+	tally_free(loser);
+}
+
 static double known(u32 count)
 {
 	return count == KALIPER_UNKNOWN ? NAN : (double)count;

@@ -28,6 +28,7 @@ enum stage {
 	STAGE_PREPARE,
 	STAGE_SAMPLE,
 	STAGE_VERIFY,
+	STAGE_RIVALS, /* sampling and verifying those that lost */
 	STAGES
 };
 
@@ -68,6 +69,9 @@ double tally_range(const struct tally *tally, enum metric metric);
 
 /* Whether ns is known to @precision. */
 bool tally_stable(const struct tally *tally, double precision);
+
+/* Frees @loser, and leaves the time that it took in @tally's stages. */
+void tally_absorb(struct tally *tally, struct tally *loser);
 void tally_free(struct tally *tally);
 
 #endif
