@@ -216,4 +216,15 @@ TEST(large_and_odd_sizes_are_exact)
 	EXPECT_TRUE(refuses("latency --size 100G", "of memory"));
 }
 
+TEST(defaults_that_do_not_apply_do_not_count_towards_the_limit)
+{
+	machine_is("pack:2 " RAM " core:288 pu:1");
+	EXPECT_EQ(100 * 500,
+		  plan("access --pattern stride --size 4K..400K+4K --stride 8..4000+8")->count);
+	EXPECT_EQ(3, plan("barrier")->count);
+	EXPECT_EQ(1 + 24, plan("access --pattern same,set")->count);
+	EXPECT_TRUE(refuses("access --pattern stride --size 4K..4000K+4K --stride 8..4000+8",
+			    "has 500000 points"));
+}
+
 TEST_HARNESS_MAIN

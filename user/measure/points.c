@@ -118,16 +118,39 @@ static int add_point(struct sweep *sweep, struct point point, u64 memory, char *
 	return status;
 }
 
-static bool next_combination(const struct sweep *sweep, struct point *point)
+/* Of all axes, or of those that take words. False after the last. */
+static bool next_values(const struct sweep *sweep, struct point *point, bool words_only)
 {
 	for (size_t level = sweep->depth; level--;) {
 		u8 axis = sweep->nesting[level];
 
+		if (words_only && kaliper_param_is_number(sweep->axes[axis].param))
+			continue;
 		if (++point->index[axis] < sweep->axes[axis].count)
 			return true;
 		point->index[axis] = 0;
 	}
-	return ++point->group < sweep->groups.at + sweep->groups.count;
+	return false;
+}
+
+/* A default sweep that none of the chosen words has a use for must not count towards the limit. */
+static void drop_idle_defaults(struct sweep *sweep)
+{
+	struct point point = { .group = sweep->groups.at };
+	u32 unused = U32_MAX;
+
+	do {
+		struct job job;
+
+		job_plan(&job, sweep, &point, NULL);
+		unused &= job.setup.unused;
+		job_free(&job);
+	} while (unused && next_values(sweep, &point, true));
+
+	for (size_t i = 0; i < KALIPER_MAX_ARGS; i++) {
+		if (unused & BIT(i) && !sweep->axes[i].given)
+			sweep->axes[i].count = 1;
+	}
 }
 
 static void note_unused(const struct sweep *sweep)
@@ -150,6 +173,7 @@ int points_plan(struct sweep *sweep, u64 memory)
 	char *refusal = NULL;
 	int status;
 
+	drop_idle_defaults(sweep);
 	for (size_t i = 0; i < sweep->depth; i++)
 		combinations *= (double)sweep->axes[sweep->nesting[i]].count;
 	if (combinations > MAX_POINTS)
@@ -159,7 +183,8 @@ int points_plan(struct sweep *sweep, u64 memory)
 	sweep->points = must(calloc((size_t)combinations, sizeof(*sweep->points)));
 	do {
 		status = add_point(sweep, point, memory, &refusal);
-	} while (!status && next_combination(sweep, &point));
+	} while (!status && (next_values(sweep, &point, false) ||
+			     ++point.group < sweep->groups.at + sweep->groups.count));
 
 	if (!status && !sweep->count)
 		status = fail(STATUS_USAGE, "%s", refusal);
