@@ -27,6 +27,12 @@ median() {
 	sort -g | awk '{ v[NR] = $1 } END { print (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }'
 }
 
+# The standard deviation, in percent of the mean.
+spread() {
+	awk '{ sum += $1; squares += $1 * $1 }
+		END { printf "%.2f\n", 100 * sqrt((squares - sum * sum / NR) / (NR - 1)) / (sum / NR) }'
+}
+
 # verdict NAME DETAIL VALUE TEST: a line of the report. TEST is awk's, on x.
 verdict() {
 	awk -v name="$1" -v detail="$2" -v x="$3" -v test="$4" "BEGIN {

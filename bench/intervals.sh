@@ -16,12 +16,11 @@ read -r rows stable covered < <(jq -rs '
 verdict "stable rows, %" "$stable of $rows" $((100 * stable / rows)) "x > 50"
 verdict "that cover the runs' median, %" "$covered of $stable" $((100 * covered / stable)) "x >= 90"
 
-jq -rs '[.[].results[0].rows[]] | group_by(.size)[] |
-	select(.[0].size | IN(16384, 262144, 8388608, 268435456)) |
-	(map(.ns) | add / length) as $mean |
-	"\(.[0].size) \($mean) \(map(pow(.ns - $mean; 2)) | add / (length - 1) | sqrt / $mean * 100)"' \
-	"$SCRATCH"/sweep*.json | while read -r size mean spread; do
-	printf 'spread between runs at %-5s %6.2f%% of %.4g ns\n' "$(numfmt --to=iec "$size")" "$spread" "$mean"
+for size in 16K 256K 8M 256M; do
+	for key in ns cycles; do
+		printf 'spread between sweeps at %-5s %6s%% in %s\n' $size "$(jq ".results[0].rows[] |
+			select(.size == $(numfmt --from=iec $size)).$key" "$SCRATCH"/sweep*.json | spread)" $key
+	done
 done
 
 alarms=0 caught=0

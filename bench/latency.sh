@@ -35,7 +35,11 @@ if found multichase && grep -Eq '\[(always|madvise)]' $thp/enabled &&
 	grep -Eq '\[(always|madvise|defer\+madvise)]' $thp/defrag; then
 	for size in 16K 256K 8M 256M; do
 		[[ $size == 256M ]] && test="x > 0.95 && x < 1.05" || test="x > 0.97 && x < 1.03"
-		duel "latency $size / multichase, ns" "$test" 3 "figure ns latency --size $size" \
+		duel "latency $size / multichase, ns" "$test" 8 "figure ns latency --size $size" \
 			"multichase -H -a -n 2 -s 64 -m $size -T $size"
+		[[ $size == 256M ]] && test="x <= 1" || test="x <= 0.5"
+		ours=$(cut -d' ' -f1 "$SCRATCH/duel" | spread) peers=$(cut -d' ' -f2 "$SCRATCH/duel" | spread)
+		verdict "  its spread between runs / the peer's" "$ours% / $peers%" \
+			"$(awk "BEGIN { print $ours / $peers }")" "$test"
 	done
 fi
