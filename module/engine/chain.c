@@ -10,6 +10,7 @@
  * into the region before use.
  */
 #include "chain.h"
+#include "clock.h"
 #include "random.h"
 #include "spin.h"
 
@@ -17,6 +18,10 @@
 #define PAUSE_NODES 4096
 #define WALKERS 32
 #define WARM_LAPS 3
+/* Shorter chains go round within their first few windows. */
+#define SETTLE_FROM_NODES 65536
+#define SETTLE_FIRST_NS NSEC_PER_MSEC
+#define SETTLE_DOUBLINGS 4
 
 static u64 node_offset(const struct kaliper_chain_shape *shape, u64 node)
 {
@@ -207,6 +212,38 @@ static int warm(struct kaliper_lane *lane, const struct kaliper_chain *chain, u6
 	return err;
 }
 
+/* Chases for a lap or for @ticks, whichever ends first, and gives the time of PAUSE_NODES links. */
+static int chase_awhile(struct kaliper_lane *lane, struct kaliper_chain *chain, u64 ticks,
+			u64 *pace)
+{
+	u64 start = arch_clock(), links = 0, spent;
+	int err;
+
+	do {
+		links += kaliper_chain_chase(chain, PAUSE_NODES);
+		err = kaliper_pause(lane);
+		spent = arch_clock() - start;
+	} while (!err && links < chain->nodes && spent < ticks);
+	*pace = spent * PAUSE_NODES / links;
+	return err;
+}
+
+/*
+ * Warming came back to each line far sooner than a chase does. If others use the same
+ * cache, they then evict more than they did, so chase until it stops getting slower.
+ */
+static int settle(struct kaliper_lane *lane, struct kaliper_chain *chain)
+{
+	u64 ticks = kaliper_ns_to_ticks(SETTLE_FIRST_NS), before = 0, pace;
+	int err = chase_awhile(lane, chain, ticks, &pace);
+
+	for (int i = 0; !err && i < SETTLE_DOUBLINGS && pace > before + before / 32; i++) {
+		before = pace;
+		err = chase_awhile(lane, chain, ticks << i, &pace);
+	}
+	return err;
+}
+
 int kaliper_chain_prepare(struct kaliper_lane *lane, struct kaliper_chain *chain)
 {
 	const struct kaliper_setup *request = &lane->job->request;
@@ -234,7 +271,10 @@ int kaliper_chain_prepare(struct kaliper_lane *lane, struct kaliper_chain *chain
 			   DIV_ROUND_UP(warm_nodes * chain->landmark_count, chain->nodes));
 	for (unsigned int i = 0; i < chain->cursor_count; i++)
 		place_cursor(chain, i);
-	return err;
+	if (err || view->region->uncached || chain->nodes < SETTLE_FROM_NODES ||
+	    chain->nodes > cached_nodes)
+		return err;
+	return settle(lane, chain);
 }
 
 u64 kaliper_chain_chase(struct kaliper_chain *chain, u64 steps)
