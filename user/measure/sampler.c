@@ -17,7 +17,7 @@
 #define HOPELESS_CAPS 8
 #define CLOCK_WARMING_NS (20 * NSEC_PER_MSEC)
 /* Preparing a larger set warms the clock by itself. */
-#define CLOCK_WARMING_BYTES (16 << 20)
+#define CLOCK_WARMING_BYTES (4 << 20)
 
 struct sampler {
 	struct pool *pool;
@@ -172,11 +172,21 @@ static bool is_hopeless(const struct sweep *sweep, const struct point *point)
 	       (double)point->spent * excess * excess > HOPELESS_CAPS * (double)settings->time_cap;
 }
 
+/*
+ * Whether another visit like the last would pass the cap. Setting up counts too, unless it
+ * took so long that sampling is cheap beside it.
+ */
+static bool is_out_of_time(const struct point *point, u64 last, u64 cap)
+{
+	return point->spent + last + (point->setting_up < 2 * cap / 3 ? point->setting_up : 0) >
+	       cap;
+}
+
 static void visit_point(struct sampler *sampler, struct point *point)
 {
 	const struct settings *settings = &sampler->sweep->settings;
+	bool setting_up = !point->visits || point->trial_count > 1;
 	u64 start = ktime_get_raw_ns(), now;
-	bool racing = point->trial_count > 1;
 
 	visit_trials(sampler, point);
 	thin_rivals(point);
@@ -184,10 +194,10 @@ static void visit_point(struct sampler *sampler, struct point *point)
 	if (point->done || sampler->stopped)
 		return;
 
-	/* The cap is for sampling the winner; allocating and racing come on top. */
-	point->spent += point->visits++ && !racing ? now - start : 0;
-	if (point->visits >= FEWEST_VISITS && point->trial_count == 1)
-		point->done = point->spent >= settings->time_cap ||
+	*(setting_up ? &point->setting_up : &point->spent) += now - start;
+	if (++point->visits >= FEWEST_VISITS && point->trial_count == 1)
+		point->done = is_out_of_time(point, setting_up ? 0 : now - start,
+					     settings->time_cap) ||
 			      is_hopeless(sampler->sweep, point) ||
 			      (now - sampler->start >= SHORTEST_RUN_NS &&
 			       tally_stable(point->trials->tally, settings->precision));
@@ -216,6 +226,7 @@ static void warm_clock(struct sampler *sampler, struct point *point)
 	point->trials->tally = tally_new();
 	if (trial.tally)
 		point->trials->tally->stages[STAGE_ALLOCATE] = trial.tally->stages[STAGE_ALLOCATE];
+	point->setting_up = ktime_get_raw_ns() - start;
 	tally_free(trial.tally);
 }
 

@@ -32,6 +32,7 @@ struct point {
 	u32 lanes;
 	u64 bytes, largest_region;
 	u64 estimate, spent; /* ns */
+	u64 setting_up; /* ns, besides @spent: warming the clock, the first visit and the race */
 	struct trial *trials; /* those still in the running */
 	u32 trial_count;
 	u32 visits;
