@@ -14,7 +14,7 @@
 #include "random.h"
 #include "spin.h"
 
-#define GROW_BATCH 64
+#define GROW_AHEAD 64
 #define PAUSE_NODES 4096
 #define WALKERS 32
 #define WARM_LAPS 3
@@ -52,26 +52,31 @@ static u64 predecessor(const struct kaliper_chain_shape *shape, u64 node)
 	return node - members + kaliper_below(kaliper_random(shape->seed, node), members);
 }
 
-static void grow_batch(struct kaliper_view *view, u64 first, unsigned int count)
+/* Each node's predecessor is fetched GROW_AHEAD nodes before it is needed. */
+static void grow_batch(struct kaliper_view *view, u64 first, u64 end)
 {
 	const struct kaliper_chain_shape shape = view->contents.shape;
-	u64 after[GROW_BATCH], tail = view->contents.tail;
+	u64 after[GROW_AHEAD], tail = view->contents.tail;
 	void *memory = view->memory;
 
-	for (unsigned int i = 0; i < count; i++) {
-		after[i] = predecessor(&shape, first + i);
-		if (!view->region->uncached)
-			arch_prefetch_write(memory + node_offset(&shape, after[i]));
-	}
-	for (unsigned int i = 0; i < count; i++) {
-		u64 before = after[i] == first + i ? tail : after[i];
-		u64 *old = memory + node_offset(&shape, before);
-		u64 *new = memory + node_offset(&shape, first + i);
+	for (u64 ahead = first; ahead < end + GROW_AHEAD; ahead++) {
+		u64 node = ahead - GROW_AHEAD, *slot = &after[ahead % GROW_AHEAD];
 
-		WRITE_ONCE(*new, READ_ONCE(*old));
-		WRITE_ONCE(*old, link_to(view, new));
-		if (before == tail)
-			tail = first + i;
+		if (ahead >= first + GROW_AHEAD) {
+			u64 before = *slot == node ? tail : *slot;
+			u64 *old = memory + node_offset(&shape, before);
+			u64 *new = memory + node_offset(&shape, node);
+
+			WRITE_ONCE(*new, READ_ONCE(*old));
+			WRITE_ONCE(*old, link_to(view, new));
+			if (before == tail)
+				tail = node;
+		}
+		if (ahead < end) {
+			*slot = predecessor(&shape, ahead);
+			if (!view->region->uncached)
+				arch_prefetch_write(memory + node_offset(&shape, *slot));
+		}
 	}
 	view->contents.tail = tail;
 }
@@ -100,13 +105,12 @@ static int grow(struct kaliper_lane *lane, struct kaliper_chain *chain)
 						       .shape = shape };
 		WRITE_ONCE(*node_at(view, 0), link_to(view, node_at(view, 0)));
 	}
-	for (u64 batch = 1; !err && contents->extent < chain->nodes; batch++) {
-		unsigned int count = min_t(u64, chain->nodes - contents->extent, GROW_BATCH);
+	while (!err && contents->extent < chain->nodes) {
+		u64 end = min(chain->nodes, contents->extent + PAUSE_NODES);
 
-		grow_batch(view, contents->extent, count);
-		contents->extent += count;
-		if (batch % (PAUSE_NODES / GROW_BATCH) == 0)
-			err = kaliper_pause(lane);
+		grow_batch(view, contents->extent, end);
+		contents->extent = end;
+		err = kaliper_pause(lane);
 	}
 	return err;
 }
