@@ -14,7 +14,7 @@
 #define LEAST_POINT_NS (10 * NSEC_PER_MSEC)
 #define CHEAP_VISITS 24
 #define CHEAP_VISIT_NS (2 * NSEC_PER_MSEC)
-#define HOPELESS_CAPS 8
+#define HOPELESS_CAPS 4
 #define CLOCK_WARMING_NS (20 * NSEC_PER_MSEC)
 /* Preparing a larger set warms the clock by itself. */
 #define CLOCK_WARMING_BYTES (4 << 20)

@@ -11,7 +11,7 @@
 #define BRIEFEST_US 700
 #define PREPARE_SHARE 4
 #define LONGEST_US 100000
-#define VISIT_WINDOWS 16
+#define VISIT_WINDOWS 8
 
 static void record_facts(json_t *facts, const struct kaliper_finish *finish)
 {
