@@ -110,6 +110,15 @@ static bool zone_is_usable(struct zone *zone)
 	return populated_zone(zone) && zone_idx(zone) < ZONE_MOVABLE;
 }
 
+/* Where a block is 512 MiB, none may be movable while far more than nothing is free. */
+static void note_free_blocks(const struct zone *zone, struct search *search)
+{
+	for (size_t order = 0; order < ARRAY_SIZE(zone->free_area); order++) {
+		if (data_race(zone->free_area[order].nr_free) && BIT(order) < search->pages)
+			search->longest = max(search->longest, BIT(order));
+	}
+}
+
 static int search_node(int node, struct search *search)
 {
 	int err = -ENOMEM;
@@ -117,8 +126,10 @@ static int search_node(int node, struct search *search)
 	for (int i = MAX_NR_ZONES - 1; i >= 0 && err == -ENOMEM && search->tries < MAX_TRIES; i--) {
 		struct zone *zone = &NODE_DATA(node)->node_zones[i];
 
-		if (zone_is_usable(zone))
-			err = search_zone(zone, search);
+		if (!zone_is_usable(zone))
+			continue;
+		note_free_blocks(zone, search);
+		err = search_zone(zone, search);
 	}
 	return err;
 }

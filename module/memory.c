@@ -156,7 +156,7 @@ static int find_backing(struct host_memory *memory, struct kaliper_alloc *reques
 	}
 
 	err = kaliper_scattered_alloc(memory, request->node,
-				      request->pages != KALIPER_PAGES_BASE &&
+				      kaliper_wants_huge(request->pages, memory->size, PMD_SIZE) &&
 					      round_up(memory->size, PMD_SIZE) <=
 						      host_memory_available());
 	if (err == -ENOMEM)

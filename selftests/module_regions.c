@@ -178,6 +178,15 @@ TEST_F(quota, counts_a_huge_page_whole)
 	EXPECT_LE(client_available(fd), 16 * MIB - region.page_size);
 }
 
+TEST(a_small_region_takes_no_vast_huge_page_unasked)
+{
+	struct kaliper_alloc region = { .size = 4096, .contiguous = KALIPER_CONTIGUOUS_NO };
+
+	REQUIRE_MODULE();
+	ASSERT_EQ(0, client_call(client_open(), KALIPER_ALLOC, &region));
+	EXPECT_GE(32 * MIB, region.page_size);
+}
+
 TEST(there_is_a_most_regions)
 {
 	int fd;

@@ -35,6 +35,13 @@ struct kaliper_region {
 	struct host_memory *host;
 };
 
+/* With 64 KiB base pages a huge one is 512 MiB, too much to round up to unasked. */
+static inline bool kaliper_wants_huge(enum kaliper_pages pages, u64 size, u64 huge)
+{
+	return pages == KALIPER_PAGES_HUGE ||
+	       (pages == KALIPER_PAGES_AUTO && (huge <= (32 << 20) || size >= huge));
+}
+
 /* The part of a region that one need of a job was given. */
 struct kaliper_view {
 	struct kaliper_region *region;

@@ -144,10 +144,7 @@ static int describe(const struct kaliper_region *region, struct kaliper_alloc *r
 int host_region_alloc(struct kaliper_region *region, struct kaliper_alloc *request)
 {
 	u64 huge = sysfs_number(PAGE_SIZE, "/sys/kernel/mm/transparent_hugepage/hpage_pmd_size");
-	/* With 64 KiB base pages a huge one is 512 MiB, too much to round up to unasked. */
-	bool affordable = huge <= (32 << 20) || region->size >= huge;
-	bool use_huge = request->pages == KALIPER_PAGES_HUGE ||
-			(request->pages == KALIPER_PAGES_AUTO && affordable);
+	bool use_huge = kaliper_wants_huge(request->pages, region->size, huge);
 	u64 page = use_huge ? huge : PAGE_SIZE;
 	struct host_memory *memory;
 	int err;
