@@ -147,7 +147,8 @@ TEST_F(abi, alloc)
 	BAD_ALLOC("reserved", .size = 1, .reserved = 1);
 	BAD_ALLOC("reserved", .size = 1, .bar = 1);
 	BAD_ALLOC("reserved", .size = 1, .device = "x", .node = 1);
-	BAD_ALLOC("mem", .size = 1, .device = "%s%n");
+	if (!access("/sys/bus/pci", F_OK))
+		BAD_ALLOC("mem", .size = 1, .device = "%s%n");
 }
 
 TEST_F(abi, free)

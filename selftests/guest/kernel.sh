@@ -90,7 +90,7 @@ fetch_newest_kernel() {
 	apt_close
 	open_newest "$HOST_ARCH" "$kernel"
 	apt_unpack "$kernel" $(apt_closure "$(grep kbuild <<<"$packages")" "gcc-${TRIPLET[$arch]/_/-}" \
-		bash coreutils dash diffutils findutils grep make mawk pahole sed)
+		bash coreutils dash diffutils findutils gcc grep make mawk pahole sed)
 	apt_close
 	ln -s mawk "$kernel/usr/bin/awk"
 	link_debian_kernel "$kernel"
@@ -128,8 +128,7 @@ build_kernel() {
 # kernel_suits NAME ARCH: whether the ordinary guests of that architecture run on it.
 kernel_suits() {
 	case $1 in
-	bare) return 1 ;;
-	64k) [[ $2 == arm64 ]] ;;
+	bare | 64k) return 1 ;;
 	debug | clang | *-rt) [[ $2 == amd64 ]] ;;
 	newest) [[ $2 == "$HOST_ARCH" ]] ;;
 	esac
