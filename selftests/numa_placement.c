@@ -11,6 +11,8 @@
 
 #define NODES 4
 #define PART_MIB 32
+/* So far below what is free that it alone decides what the module says is left. */
+#define QUOTA_MIB 256
 
 /* Bit N is set if node N has lost about one part's worth since @before. */
 static unsigned int nodes_used(const long long *before)
@@ -28,20 +30,26 @@ static void note_free(long long *before)
 		before[node] = free_mib(node);
 }
 
-/* The same, for the moment at which the tool's first job is set up. */
-static unsigned int nodes_used_by(const char *arguments)
+/* The same, once the tool holds @parts. */
+static unsigned int nodes_used_by(unsigned int parts, const char *arguments)
 {
 	long long before[NODES];
 	struct tool_run *run;
+	int fd = client_open();
 	unsigned int used;
 
 	note_free(before);
+	if (file_write(QUOTA_MB, __stringify(QUOTA_MIB)))
+		abort();
 	run = tool_start("%s --mode kernel --precision 0.001 --time 100", arguments);
-	while (!worker_count() && process_state(run->pid) != 'Z')
+	while (client_available(fd) > (QUOTA_MIB - parts * PART_MIB) * MIB &&
+	       process_state(run->pid) != 'Z')
 		usleep(1000);
 	used = nodes_used(before);
 	kill(run->pid, SIGINT);
 	tool_wait(run);
+	file_write(QUOTA_MB, "0");
+	close(fd);
 	return used;
 }
 
@@ -107,7 +115,7 @@ TEST(the_node_is_the_cpus_own_unless_one_is_named)
 	EXPECT_FIELD(1, MEASURE_ROW("latency --size 16K --cpus 2"), "node");
 	EXPECT_FIELD(3, MEASURE_ROW("latency --size 16K --cpus 2 --node 3"), "node");
 	EXPECT_TRUE(field_number(MEASURE_ROW("latency --size 16K --cpus 3"), "node") != 2);
-	EXPECT_EQ(1U << 3, nodes_used_by("latency --size 32M --stride 4K --node 3"));
+	EXPECT_EQ(1U << 3, nodes_used_by(1, "latency --size 32M --stride 4K --node 3"));
 }
 
 TEST(the_matrix_is_cpu_nodes_by_memory_nodes)
@@ -132,8 +140,8 @@ TEST(the_matrix_is_cpu_nodes_by_memory_nodes)
 TEST(each_cpu_streams_through_its_own_node)
 {
 	REQUIRE_NUMA_GUEST();
-	EXPECT_EQ(0x3, nodes_used_by("bandwidth --op read --size 64M --cpus 0,2"));
-	EXPECT_EQ(0x2, nodes_used_by("bandwidth --op read --size 64M --cpus 0,2 --node 1"));
+	EXPECT_EQ(0x3, nodes_used_by(2, "bandwidth --op read --size 64M --cpus 0,2"));
+	EXPECT_EQ(0x2, nodes_used_by(2, "bandwidth --op read --size 64M --cpus 0,2 --node 1"));
 }
 
 TEST(rings_and_buffers_lie_where_they_were_put)
@@ -160,8 +168,9 @@ TEST(rings_and_buffers_lie_where_they_were_put)
 		EXPECT_STREQ(cases[i].buffers, field_string(row, "buffers_place"));
 		EXPECT_TRUE(field_true(row, "verified"));
 	}
-	EXPECT_EQ(0x2, nodes_used_by("ring --test sync --buffer 32M --cpus 0,2 --buffer-at peer"));
-	EXPECT_EQ(0x2, nodes_used_by("ring --test sync --buffer 32M --cpus 0,2 --reverse"));
+	EXPECT_EQ(0x2,
+		  nodes_used_by(1, "ring --test sync --buffer 32M --cpus 0,2 --buffer-at peer"));
+	EXPECT_EQ(0x2, nodes_used_by(1, "ring --test sync --buffer 32M --cpus 0,2 --reverse"));
 }
 
 TEST_HARNESS_MAIN
