@@ -83,7 +83,7 @@ static int file_add(struct outputs *outputs, const struct invocation *call, cons
 	for (size_t i = 0; i < call->operand_count; i++)
 		if (target_is_file(&file->target, strcmp(call->operands[i], "-") ?
 							  call->operands[i] :
-							  "/dev/stdin"))
+							  "/proc/self/fd/0"))
 			return fail(STATUS_USAGE, "%s is an input too; save under another name",
 				    file->target.name);
 	for (const struct output_file *other = outputs->files; other < file; other++)
