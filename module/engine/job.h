@@ -84,6 +84,9 @@ __printf(4, 5) void kaliper_job_stop(struct kaliper_job *job, int code, const ch
 /* Refuses two arguments that cannot go together; either may be -1. */
 int kaliper_refuse(struct kaliper_job *job, int param, int other, const char *why);
 
+/* A job may have a region for each CPU, and this many more. */
+#define KALIPER_SHARED_NEEDS 4
+
 /* In plan(): asks for the next region, near a lane. */
 void kaliper_need(struct kaliper_job *job, const char *name, u64 size, unsigned int lane);
 

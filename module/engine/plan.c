@@ -5,7 +5,6 @@
 #define DEFAULT_CACHE_SIZE (32ULL << 20)
 #define MAX_CACHE_SIZE (4ULL << 30)
 #define DEFAULT_TIMEOUT_MS 2000
-#define SHARED_NEEDS 4
 
 int kaliper_refuse(struct kaliper_job *job, int param, int other, const char *why)
 {
@@ -16,26 +15,37 @@ int kaliper_refuse(struct kaliper_job *job, int param, int other, const char *wh
 	return kaliper_fail(job, -EOPNOTSUPP, param >= 0 ? params[param].name : NULL, "%s", why);
 }
 
-void kaliper_need(struct kaliper_job *job, const char *name, u64 size, unsigned int lane)
+static void add_need(struct kaliper_job *job, const char *name, u64 size, unsigned int lane,
+		     const char *place)
 {
-	struct kaliper_need *need = &job->needs[job->need_count++];
+	struct kaliper_need *need = &job->needs[job->need_count];
 
+	if (job->need_count == job->cpu_count + KALIPER_SHARED_NEEDS) {
+		kaliper_job_stop(job, -E2BIG, NULL, "%s asks for too many regions",
+				 job->probe->name);
+		return;
+	}
 	kaliper_set_text(need->name, name);
+	kaliper_set_text(need->place, place);
 	need->size = size;
 	need->cpu = job->cpus[lane / job->lanes_per_cpu];
+	job->need_count++;
+}
+
+void kaliper_need(struct kaliper_job *job, const char *name, u64 size, unsigned int lane)
+{
+	add_need(job, name, size, lane, "");
 }
 
 void kaliper_need_ram(struct kaliper_job *job, const char *name, u64 size, unsigned int lane)
 {
-	kaliper_set_text(job->needs[job->need_count].place, KALIPER_PLACE_RAM);
-	kaliper_need(job, name, size, lane);
+	add_need(job, name, size, lane, KALIPER_PLACE_RAM);
 }
 
 void kaliper_need_at(struct kaliper_job *job, const char *name, u64 size, unsigned int lane,
 		     unsigned int param)
 {
-	memcpy(job->needs[job->need_count].place, job->word[param], KALIPER_NAME_LEN);
-	kaliper_need(job, name, size, lane);
+	add_need(job, name, size, lane, job->word[param]);
 }
 
 static int check_events(struct kaliper_job *job)
@@ -103,7 +113,7 @@ static int take_cpus(struct kaliper_job *job)
 				    clamp(count, probe->min_cpus, probe->max_cpus), count);
 
 	job->cpus = kvcalloc(count, sizeof(*job->cpus), GFP_KERNEL);
-	job->needs = kvcalloc(count + SHARED_NEEDS, sizeof(*job->needs), GFP_KERNEL);
+	job->needs = kvcalloc(count + KALIPER_SHARED_NEEDS, sizeof(*job->needs), GFP_KERNEL);
 	if (!job->cpus || !job->needs)
 		return -ENOMEM;
 	if (copy_from_user(job->cpus, u64_to_user_ptr(job->request.cpus), count * sizeof(u32)))
@@ -182,7 +192,7 @@ static int shape(struct kaliper_job *job)
 	job->max_steps = U32_MAX;
 	job->time_phases = job->request.flags & KALIPER_JOB_PHASES;
 
-	err = job->probe->plan(job);
+	err = job->probe->plan(job) ?: job->status;
 	if (err)
 		return err;
 

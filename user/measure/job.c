@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Spells a point out as a request to the engine, and says where its regions go. */
 #include "error.h"
+#include "job.h"
 #include "machine/topology.h"
 #include "measure/place.h"
 #include "measure/sweep.h"
 #include "message.h"
 
-#define EXTRA_NEEDS 4
-
-u32 point_choice(const struct sweep *sweep, const struct point *point, enum common_axis axis)
+/* Which of its words a common parameter has at @point; 0 if the probe lacks it. */
+static u32 point_choice(const struct sweep *sweep, const struct point *point, enum common_axis axis)
 {
 	if (!sweep->axes[COMMON(axis)].count)
 		return 0;
@@ -79,14 +79,14 @@ int job_plan(struct job *job, const struct sweep *sweep, const struct point *poi
 	struct kaliper_session nobody = {};
 	int err;
 
-	job->needs = must(calloc(group->count + EXTRA_NEEDS, sizeof(*job->needs)));
-	job->regions = must(calloc(group->count + EXTRA_NEEDS, sizeof(*job->regions)));
+	job->needs = must(calloc(group->count + KALIPER_SHARED_NEEDS, sizeof(*job->needs)));
+	job->regions = must(calloc(group->count + KALIPER_SHARED_NEEDS, sizeof(*job->regions)));
 	*setup = (struct kaliper_setup){
 		.args = (uintptr_t)job->args,
 		.cpus = (uintptr_t)group->cpus,
 		.needs = (uintptr_t)job->needs,
 		.cpu_count = group->count,
-		.need_count = group->count + EXTRA_NEEDS,
+		.need_count = group->count + KALIPER_SHARED_NEEDS,
 		.event_count = sweep->events.count,
 		.seed = sweep->settings.seed,
 		.cache_size = topology_last_cache_size(group->cpus[0]),

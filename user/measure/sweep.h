@@ -86,9 +86,6 @@ static inline const struct kaliper_value *point_value(const struct sweep *sweep,
 	return &sweep->axes[axis].values[point->index[axis]];
 }
 
-/* Which of its words a common parameter has at @point; 0 if the probe lacks it. */
-u32 point_choice(const struct sweep *sweep, const struct point *point, enum common_axis axis);
-
 /* A point as the engine takes it. */
 struct job {
 	struct kaliper_setup setup;
