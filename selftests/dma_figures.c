@@ -114,15 +114,15 @@ TEST_F(provider, depth_and_channels_hide_latency)
 
 static bool the_rate_is_reached(const char *channel)
 {
-	struct tool_run *run = dma_run("--engine %s --size 16K --depth 8 --wait sleep", channel);
+	struct tool_run *run = dma_run("--engine %s --size 16K --depth 6 --wait sleep", channel);
 
-	return near(tool_row(run, 0, 0), "gb_s", 0.01);
+	return near(tool_row(run, 0, 0), "gb_s", 0.002);
 }
 
 TEST_F(provider, a_deep_queue_reaches_the_rate)
 {
-	provider_set("latency_us", "3000");
-	provider_set("mb_s", "10");
+	provider_set("latency_us", "15000");
+	provider_set("mb_s", "2");
 	EXPECT_TRUE(eventually(the_rate_is_reached, self->channel));
 }
 
