@@ -53,8 +53,14 @@ static int map_end(struct kaliper_piece *piece, struct kaliper_mapping *mapping,
 		mapping->address = dma_map_page_attrs(dev, pfn_to_page(PHYS_PFN(start)),
 						      offset_in_page(start), piece->bytes,
 						      direction, DMA_ATTR_NO_WARN);
-	if (dma_mapping_error(dev, mapping->address))
-		return -ENOSPC;
+	if (dma_mapping_error(dev, mapping->address)) {
+		/* Without an IOMMU there is nothing that device memory could have run out of. */
+		if (!is_device(mapping) || kaliper_channel_iommu(piece->chan))
+			return -ENOSPC;
+		return kaliper_channel_fail(
+			dma, piece->chan, -ERANGE,
+			"the kernel does not map device memory for it, as under swiotlb=force");
+	}
 
 	piece->needs_sync = !is_device(mapping) && dma_need_sync(dev, mapping->address);
 	if (piece->needs_sync && !dma->bounced && is_bounced(piece, mapping->address, start)) {

@@ -27,12 +27,24 @@ FIXTURE_TEARDOWN(card)
 		EXPECT_EQ(0, card_unbind(self->address));
 }
 
+/* Device memory cannot be bounced, and later kernels refuse it where all else must be. */
+#define REQUIRE_MAPPING()                                                                      \
+	do {                                                                                   \
+		if (booted_with("swiotlb=force") &&                                            \
+		    strstr(dma_run("--engine %s --size 4K --dst-at %s", self->channel,         \
+				   self->place)                                                \
+				   ->err,                                                      \
+			   "does not map device memory"))                                      \
+			SKIP(return, "this kernel refuses device memory under swiotlb=force"); \
+	} while (0)
+
 TEST_F(card, is_either_end_or_both)
 {
-	struct tool_run *run =
-		dma_run("--engine word,%s --size 4099 --src-at local,%s --dst-at local,%s",
-			self->channel, self->place, self->place);
+	struct tool_run *run;
 
+	REQUIRE_MAPPING();
+	run = dma_run("--engine word,%s --size 4099 --src-at local,%s --dst-at local,%s",
+		      self->channel, self->place, self->place);
 	ASSERT_TRUE(all_verified(run, 8));
 	EXPECT_STREQ(self->place, field_string(tool_row(run, 0, 7), "src_place"));
 	EXPECT_STREQ(self->place, field_string(tool_row(run, 0, 7), "dst_place"));
@@ -41,6 +53,7 @@ TEST_F(card, is_either_end_or_both)
 
 TEST_F(card, takes_memsets_and_write_combining)
 {
+	REQUIRE_MAPPING();
 	EXPECT_TRUE(
 		all_verified(dma_run("--engine cpu,%s --op all --size 64K --dst-at %s --cache wc",
 				     self->channel, self->place),
@@ -49,6 +62,7 @@ TEST_F(card, takes_memsets_and_write_combining)
 
 TEST_F(card, holds_the_window_of_an_offload)
 {
+	REQUIRE_MAPPING();
 	EXPECT_TRUE(all_verified(
 		tool_run("offload --format json --time 1ms --size 64K --engine %s --buffer-at %s",
 			 self->channel, self->place),

@@ -28,11 +28,6 @@ FIXTURE_TEARDOWN(channel)
 	provider_unload();
 }
 
-static bool booted_with(const char *argument)
-{
-	return strstr(file_read("/proc/cmdline"), argument);
-}
-
 TEST_F(channel, sizes_to_4m_verify_and_rows_tell_the_path)
 {
 	struct tool_run *run = dma_run("--engine %s --size 256,4K,65792,4M", self->name);

@@ -15,6 +15,11 @@
 
 #define PF_EXITING 0x4
 
+bool booted_with(const char *argument)
+{
+	return strstr(must(file_read("/proc/cmdline")), argument);
+}
+
 bool in_guest(void)
 {
 	return !access("/command", F_OK) && !access("/kselftest/kaliper/kaliper.ko", F_OK);

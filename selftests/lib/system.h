@@ -10,6 +10,8 @@
 /* Whether this is a guest of the harness. Only there may a test upset the whole machine. */
 bool in_guest(void);
 
+bool booted_with(const char *argument);
+
 #define REQUIRE_GUEST()                                                \
 	do {                                                           \
 		REQUIRE_MODULE();                                      \
