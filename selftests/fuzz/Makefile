@@ -10,7 +10,7 @@ include $(TOP)/scripts/flags.mk
 
 # Only what the targets reach, which is far quicker to build than the tool.
 SOURCES := $(filter-out %/report.c %/output.c %/target.c,$(wildcard $(TOP)/user/report/*.c)) \
-	   $(addprefix $(TOP)/user/,message.c machine/topology.c machine/sysfs.c \
+	   $(addprefix $(TOP)/user/,heap.c message.c machine/topology.c machine/sysfs.c \
 		measure/number.c measure/cpu_list.c measure/place.c)
 OBJECTS := $(SOURCES:$(TOP)/%.c=$(BUILD)/obj/%.o)
 TARGETS := $(patsubst %.c,$(BUILD)/%,$(wildcard *.c))
