@@ -114,6 +114,7 @@ static bool zone_is_usable(struct zone *zone)
 static void note_free_blocks(const struct zone *zone, struct search *search)
 {
 	for (size_t order = 0; order < ARRAY_SIZE(zone->free_area); order++) {
+		/* Without the zone's lock: the answer only goes into a message. */
 		if (data_race(zone->free_area[order].nr_free) && BIT(order) < search->pages)
 			search->longest = max(search->longest, BIT(order));
 	}

@@ -14,11 +14,10 @@
 #include "probe.h"
 
 /* The linker sends the program's own calls here; those of its libraries pass by. */
-void *__real_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size);
-void __real_free(void *memory);
-int __real_pthread_create(pthread_t *id, const pthread_attr_t *attributes, void *(*fn)(void *),
-			  void *arg);
+__typeof__(malloc) __real_malloc;
+__typeof__(calloc) __real_calloc;
+__typeof__(free) __real_free;
+__typeof__(pthread_create) __real_pthread_create;
 
 #define MOST_LIVE 64
 
@@ -31,10 +30,10 @@ static bool is_due(void)
 	return counting && --countdown == 0;
 }
 
-static void replace_live(void *old, void *new)
+static void replace_live(void *from, void *to)
 {
-	for (size_t i = 0; counting && old != new &&i < MOST_LIVE; i++) {
-		if (atomic_compare_exchange_strong(&live[i], &(void *){ old }, new))
+	for (size_t i = 0; counting && from != to && i < MOST_LIVE; i++) {
+		if (atomic_compare_exchange_strong(&live[i], &(void *){ from }, to))
 			return;
 	}
 }

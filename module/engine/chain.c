@@ -253,6 +253,7 @@ int kaliper_chain_prepare(struct kaliper_lane *lane, struct kaliper_chain *chain
 	const struct kaliper_setup *request = &lane->job->request;
 	struct kaliper_view *view = chain->view;
 	u64 cached_nodes = request->cache_size / min_t(u64, chain->stride, request->line_size);
+	unsigned int placed = 0;
 	u64 warm_nodes;
 	int err;
 
@@ -273,8 +274,9 @@ int kaliper_chain_prepare(struct kaliper_lane *lane, struct kaliper_chain *chain
 	else
 		err = warm(lane, chain,
 			   DIV_ROUND_UP(warm_nodes * chain->landmark_count, chain->nodes));
-	for (unsigned int i = 0; i < chain->cursor_count; i++)
-		place_cursor(chain, i);
+	do
+		place_cursor(chain, placed);
+	while (++placed < chain->cursor_count);
 	if (err || view->region->uncached || chain->nodes < SETTLE_FROM_NODES ||
 	    chain->nodes > cached_nodes)
 		return err;
