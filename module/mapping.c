@@ -25,9 +25,9 @@ static u64 page_size_at(unsigned long address)
 	pgd_t *table = phys_to_virt(read_sysreg(ttbr1_el1) & GENMASK(47, PAGE_SHIFT));
 	pud_t *pud = pud_offset(p4d_offset(pgd_offset_pgd(table, address), address), address);
 
-	if (pud_sect(READ_ONCE(*pud)))
+	if (pud_leaf(READ_ONCE(*pud)))
 		return PUD_SIZE;
-	return pmd_sect(READ_ONCE(*pmd_offset(pud, address))) ? PMD_SIZE : PAGE_SIZE;
+	return pmd_leaf(READ_ONCE(*pmd_offset(pud, address))) ? PMD_SIZE : PAGE_SIZE;
 }
 
 #else
