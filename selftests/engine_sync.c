@@ -30,12 +30,13 @@ static int pass_parcels(struct kaliper_lane *lane)
 
 		if (!lane->index) {
 			parcels[i] = i + 1;
+			kaliper_ring_claim_ahead(&ends[0]);
 			err = kaliper_ring_send(lane, &ends[0], words, KALIPER_RING_WORDS);
 			continue;
 		}
 		memset(words, 0, sizeof(words));
-		if (i % 3 == 0 && kaliper_ring_is_empty(&ends[1]))
-			err = kaliper_ring_await_batch(lane, &ends[1], MESSAGES - i);
+		if (i % 3 == 0)
+			err = kaliper_ring_fetch_ahead(lane, &ends[1], MESSAGES - i);
 		err = err ?: kaliper_ring_receive(lane, &ends[1], words, KALIPER_RING_WORDS);
 		if (!err &&
 		    (words[0] != i || words[KALIPER_RING_WORDS - 1] != ~i || parcels[i] != i + 1))
@@ -46,7 +47,7 @@ static int pass_parcels(struct kaliper_lane *lane)
 
 TEST(rings_wrap_around_in_order)
 {
-	static const u64 depths[] = { 1, 2, 3, 5, 8, 100 };
+	static const u64 depths[] = { 1, 2, 3, 5, 8, 100, 301 };
 
 	for (size_t i = 0; i < ARRAY_SIZE(depths); i++) {
 		ASSERT_EQ(0, lanes_run(ring_new(depths[i]), pass_parcels));

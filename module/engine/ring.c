@@ -49,13 +49,17 @@ int kaliper_ring_await_room(struct kaliper_lane *lane, struct kaliper_ring_end *
 	return err;
 }
 
-int kaliper_ring_await_batch(struct kaliper_lane *lane, const struct kaliper_ring_end *end,
-			     u64 coming)
+int kaliper_ring_await_batch(struct kaliper_lane *lane, struct kaliper_ring_end *end, u64 coming)
 {
-	u64 last = end->sequence + min(coming, report_gap(end));
-	const struct kaliper_slot *slot = end->first + (last - 1) % end->slots * end->slot_size;
+	u64 batch = min(coming, report_gap(end));
+	const struct kaliper_slot *last = kaliper_ring_slot(end, batch - 1);
+	int err;
 
-	return kaliper_spin_until(lane, &slot->sequence, last);
+	end->arrived = end->sequence + batch;
+	err = kaliper_spin_until(lane, &last->sequence, end->arrived);
+	for (u64 i = 0; i < batch && i <= KALIPER_RING_AHEAD && !end->device; i++)
+		__builtin_prefetch(kaliper_ring_slot(end, i));
+	return err;
 }
 
 void kaliper_ring_report(struct kaliper_ring_end *end)

@@ -10,6 +10,8 @@
 #include "spin.h"
 
 #define KALIPER_RING_WORDS 7
+/* A core's own look-ahead keeps only a few slots' lines on their way between two caches. */
+#define KALIPER_RING_AHEAD 32
 
 struct kaliper_slot {
 	u64 words[KALIPER_RING_WORDS];
@@ -23,6 +25,7 @@ struct kaliper_ring_end {
 	u64 slot_size, slots;
 	u64 sequence; /* of the last message */
 	u64 due; /* the sequence after which to look at, or to update, @received */
+	u64 arrived; /* the last message of the receiver's batch */
 	bool device;
 };
 
@@ -37,14 +40,7 @@ void kaliper_ring_reset(const struct kaliper_job *job, const struct kaliper_view
 			struct kaliper_ring_end *receiver);
 
 int kaliper_ring_await_room(struct kaliper_lane *lane, struct kaliper_ring_end *end);
-
-/*
- * For a receiver that finds the ring empty with @coming messages still due: lets
- * the sender get ahead, since following at its heels takes each line from it twice.
- */
-int kaliper_ring_await_batch(struct kaliper_lane *lane, const struct kaliper_ring_end *end,
-			     u64 coming);
-
+int kaliper_ring_await_batch(struct kaliper_lane *lane, struct kaliper_ring_end *end, u64 coming);
 void kaliper_ring_report(struct kaliper_ring_end *end);
 
 static inline int kaliper_ring_out_of_order(struct kaliper_lane *lane,
@@ -55,16 +51,33 @@ static inline int kaliper_ring_out_of_order(struct kaliper_lane *lane,
 			    end->sequence);
 }
 
-static __always_inline void kaliper_ring_advance(struct kaliper_ring_end *end)
+/* The slot @count further on, which is at most a lap. */
+static __always_inline void *kaliper_ring_slot(const struct kaliper_ring_end *end, u64 count)
 {
-	end->slot += end->slot_size;
-	if (end->slot == end->end)
-		end->slot = end->first;
+	void *slot = end->slot + count * end->slot_size;
+
+	return slot < end->end ? slot : slot - (end->end - end->first);
 }
 
-static __always_inline bool kaliper_ring_is_empty(const struct kaliper_ring_end *end)
+/* Before each send of a stream that is not paced: asks for a line that the receiver is done with. */
+static __always_inline void kaliper_ring_claim_ahead(const struct kaliper_ring_end *end)
 {
-	return READ_ONCE(((const struct kaliper_slot *)end->slot)->sequence) <= end->sequence;
+	if (end->sequence + KALIPER_RING_AHEAD < end->due && !end->device)
+		arch_prefetch_write(kaliper_ring_slot(end, KALIPER_RING_AHEAD));
+}
+
+/*
+ * Before each receive of a stream with @coming messages still due. It lets the sender
+ * get a batch ahead, since following at its heels takes each line from it twice.
+ */
+static __always_inline int kaliper_ring_fetch_ahead(struct kaliper_lane *lane,
+						    struct kaliper_ring_end *end, u64 coming)
+{
+	if (unlikely(end->sequence >= end->arrived))
+		return kaliper_ring_await_batch(lane, end, coming);
+	if (end->sequence + KALIPER_RING_AHEAD < end->arrived && !end->device)
+		__builtin_prefetch(kaliper_ring_slot(end, KALIPER_RING_AHEAD));
+	return 0;
 }
 
 static __always_inline int kaliper_ring_send(struct kaliper_lane *lane,
@@ -89,7 +102,7 @@ static __always_inline int kaliper_ring_send(struct kaliper_lane *lane,
 	smp_store_release(&slot->sequence, ++end->sequence);
 	if (unlikely(end->device))
 		arch_fence();
-	kaliper_ring_advance(end);
+	end->slot = kaliper_ring_slot(end, 1);
 	return 0;
 }
 
@@ -111,7 +124,7 @@ static __always_inline int kaliper_ring_receive(struct kaliper_lane *lane,
 		return kaliper_ring_out_of_order(lane, end);
 	if (unlikely(end->sequence == end->due))
 		kaliper_ring_report(end);
-	kaliper_ring_advance(end);
+	end->slot = kaliper_ring_slot(end, 1);
 	return 0;
 }
 

@@ -231,14 +231,14 @@ static __always_inline int pass_messages(struct kaliper_lane *lane, u64 steps, u
 	int err = 0;
 
 	if (streams && !lane->index) {
-		while (!err && steps--)
+		while (!err && steps--) {
+			kaliper_ring_claim_ahead(&side->out);
 			err = send_message(lane, &side->out, count, salt);
-	} else if (streams) {
-		for (; !err && steps; steps--) {
-			if (kaliper_ring_is_empty(&side->in))
-				err = kaliper_ring_await_batch(lane, &side->in, steps);
-			err = err ?: check_message(lane, &side->in, count);
 		}
+	} else if (streams) {
+		for (; !err && steps; steps--)
+			err = kaliper_ring_fetch_ahead(lane, &side->in, steps) ?:
+				      check_message(lane, &side->in, count);
 	} else if (!lane->index) {
 		while (!err && steps--)
 			err = send_message(lane, &side->out, count, salt) ?:
