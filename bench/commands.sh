@@ -19,8 +19,14 @@ within 10 survey
 
 duel "1,000 points / 100, s" "x <= 11" 1 "seconds kaliper latency --size 1K..1000K+1K" \
 	"seconds kaliper latency --size 10K..1000K+10K"
-duel "latency 8G / 800M, s" "x <= 12" 1 "seconds kaliper latency --size 8G" \
-	"seconds kaliper latency --size 800M"
+# A virtual machine's first touch of its memory is the host's work, and a second run is spared it.
+for run in first again; do
+	for size in 800M 8G; do
+		[[ $run == first ]] || kaliper latency --size $size >/dev/null
+		seconds kaliper latency --size $size >"$SCRATCH/$size"
+	done
+	duel "latency 8G / 800M, $run, s" "x <= 12" 1 "cat $SCRATCH/8G" "cat $SCRATCH/800M"
+done
 
 # planned TOPOLOGY ARGS...: the command's own estimate on that machine.
 planned() {
