@@ -2,8 +2,10 @@
 /* Reading levels, knees and crossings from curves, recorded and made up. */
 #include <math.h>
 
+#include "cli/command.h"
 #include "random.h"
 #include "summary/curve.h"
+#include "summary/summary.h"
 #include "tool.h"
 
 #include "kselftest_harness.h"
@@ -94,6 +96,27 @@ static size_t line_up(const double *y, size_t count)
 	for (size_t i = 0; i < count; i++)
 		points[i] = (struct curve_point){ .x = (double)i + 1, .y = y[i] };
 	return count;
+}
+
+/* A Zen 5 from 4K to 1M, whose last point is neither L2's 3.3 ns nor L3's 11. */
+TEST(a_slope_at_the_end_is_no_level)
+{
+	static const double ns[] = { 0.94, 0.94, 0.94, 0.94, 3.3, 3.3, 3.3, 3.7, 6.7 };
+	json_t *result = json_pack("{s[{ssss}{ssss}]s[]}", "columns", "name", "size", "role",
+				   "axis", "name", "ns", "role", "figure", "rows");
+	json_t *summaries, *found;
+
+	setenv("HWLOC_SYNTHETIC", "l3:1(size=33554432) l2:1(size=1048576) l1d:1(size=49152) pu:1",
+	       1);
+	for (size_t i = 0; i < ARRAY_SIZE(ns); i++)
+		json_array_append_new(json_object_get(result, "rows"),
+				      json_pack("{sisf}", "size", 4096 << i, "ns", ns[i]));
+	summaries_add(result, command_find("latency")->probe, 0);
+	summaries = json_object_get(result, "summaries");
+	found = json_object_get(json_array_get(summaries, 0), "rows");
+	ASSERT_EQ(2, json_array_size(found));
+	EXPECT_EQ(512 << 10, json_number_value(json_object_get(json_array_get(found, 1), "size")));
+	json_decref(result);
 }
 
 TEST(knee)

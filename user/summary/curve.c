@@ -50,7 +50,7 @@ size_t curve_levels(const struct curve_point *points, size_t count, struct level
 			levels[found - 1].last = last;
 		} else if (found < MAX_LEVELS) {
 			floors[found] = y[first];
-			levels[found++] = (struct level){ (first + last + 1) / 2, last };
+			levels[found++] = (struct level){ (first + last + 1) / 2, last, ends };
 		}
 		first = last;
 	}

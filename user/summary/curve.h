@@ -3,6 +3,7 @@
 #ifndef KALIPER_CURVE_H
 #define KALIPER_CURVE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct curve_point {
@@ -15,6 +16,7 @@ struct curve_point {
 struct level {
 	size_t typical; /* the point that stands for the plateau */
 	size_t last; /* the last point that fits the level; for the final level, the curve's end */
+	bool climbing; /* the curve ended on the way to it, before any plateau */
 };
 
 /* The plateaus of a latency curve, lowest first. Returns how many. */

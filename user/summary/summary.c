@@ -11,6 +11,8 @@
 
 /* Levels take a sweep over at least this range of sizes. */
 #define LEVELS_RANGE 8
+/* From this many times the last cache's size, a point is memory's even without a plateau. */
+#define BEYOND_CACHES 4
 
 struct reading {
 	const struct kaliper_summary *summary;
@@ -60,6 +62,8 @@ static void read_levels(struct reading *reading)
 		const struct curve_point *typical = &points[levels[i].typical];
 		bool in_memory = last_cache && typical->x > last_cache && i + 1 == count;
 
+		if (levels[i].climbing && !(in_memory && typical->x >= BEYOND_CACHES * last_cache))
+			break;
 		while (!i && (cache = topology_cache(reading->cpu, depth)) &&
 		       (double)cache->attr->cache.size < typical->x)
 			depth++;
