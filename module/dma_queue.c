@@ -68,6 +68,12 @@ static void called_back(void *arg, const struct dmaengine_result *result)
 	complete(&piece->done);
 }
 
+/* Some drivers know only this form: shdma, and zynqmp_dma in 5.15. The rest prefer the other. */
+static void called_back_plainly(void *arg)
+{
+	called_back(arg, NULL);
+}
+
 void kaliper_dma_issue(struct kaliper_dma *dma)
 {
 	for (; dma->unissued_channels; dma->unissued_channels &= dma->unissued_channels - 1)
@@ -92,7 +98,7 @@ static int submit(struct kaliper_lane *lane, struct kaliper_piece *piece,
 {
 	struct kaliper_dma *dma = piece->dma;
 
-	descriptor->callback = NULL;
+	descriptor->callback = called_back_plainly;
 	descriptor->callback_result = called_back;
 	descriptor->callback_param = piece;
 	if (piece->last)

@@ -158,6 +158,15 @@ TEST_F(provider, an_engine_that_completes_late_is_released_by_itself)
 	EXPECT_TRUE(works_again());
 }
 
+TEST_F(provider, a_driver_that_knows_only_the_plain_callback_works)
+{
+	provider_set("plain_callback", "1");
+	EXPECT_TRUE(all_verified(dma_run("--engine %s --size 4K --wait watch,poll,sleep",
+					 self->channel),
+				 3));
+	EXPECT_TRUE(all_is_released());
+}
+
 TEST_F(provider, rma_and_offload_survive_a_stuck_engine)
 {
 	for (int i = 0; i < 2; i++) {

@@ -17,7 +17,7 @@
 #define STRAY_BYTES 8
 
 static unsigned int latency_us, completion_us, mb_s, overtaken;
-static bool shortcut;
+static bool shortcut, plain_callback;
 module_param(latency_us, uint, 0644);
 MODULE_PARM_DESC(latency_us, "from issue to the first byte");
 module_param(completion_us, uint, 0644);
@@ -26,6 +26,8 @@ module_param(mb_s, uint, 0644);
 MODULE_PARM_DESC(mb_s, "each channel's rate in 10^6 bytes a second (0: no limit)");
 module_param(shortcut, bool, 0644);
 MODULE_PARM_DESC(shortcut, "write only the end of a copy that was made before, to outrun the CPU");
+module_param(plain_callback, bool, 0644);
+MODULE_PARM_DESC(plain_callback, "ignore callback_result, as some drivers do");
 module_param(overtaken, uint, 0444);
 MODULE_PARM_DESC(overtaken, "transfers that completed after a later one");
 
@@ -206,7 +208,7 @@ static void call_back(struct test_descriptor *descriptor)
 	else
 		WRITE_ONCE(tx->chan->completed_cookie, tx->cookie);
 	local_bh_disable();
-	if (tx->callback_result)
+	if (tx->callback_result && !READ_ONCE(plain_callback))
 		tx->callback_result(tx->callback_param, &result);
 	else if (tx->callback)
 		tx->callback(tx->callback_param);
