@@ -35,6 +35,13 @@ board_raspi3b() {
 	cmdline="console=ttyAMA0 port=ttyS1 drivers=bcm2835_wdt"
 }
 
+# Unlike the Versal's, its CPU has 16 KiB pages. The second port has to be a PCI card.
+board_virt() {
+	qemu=(qemu-system-aarch64 -accel "tcg,thread=multi" -M virt -cpu neoverse-n1 -smp 2 -m 2G
+		-device "pci-serial,chardev=serial1")
+	cmdline="console=ttyAMA0 port=ttyS0"
+}
+
 # Undoes the tagging of init's results.
 read_results() {
 	local line

@@ -11,7 +11,7 @@ declare -A TRIPLET=([amd64]=x86_64-linux-gnu [arm64]=aarch64-linux-gnu [s390x]=s
 
 # The kernels built from source: tinyconfig, and these fragments.
 declare -A FRAGMENTS=([debug]="base x86 debug" [clang]="base x86" [bare]="base arm64 bare"
-	[64k]="base arm64 64k")
+	[16k]="base arm64 16k" [64k]="base arm64 64k")
 
 # kbuild KERNEL ARCH COMMAND...: runs a command that ends in kbuild's arguments, adding those
 # that the kernel needs. A kernel that came with a compiler sees its own /usr.
@@ -128,7 +128,7 @@ build_kernel() {
 # kernel_suits NAME ARCH: whether the ordinary guests of that architecture run on it.
 kernel_suits() {
 	case $1 in
-	bare | 64k) return 1 ;;
+	bare | 16k | 64k) return 1 ;;
 	debug | clang | *-rt) [[ $2 == amd64 ]] ;;
 	newest) [[ $2 == "$HOST_ARCH" ]] ;;
 	esac
@@ -139,7 +139,7 @@ kernel_get() {
 	local name=$1 arch=$2 digest
 
 	case $name-$arch in
-	debug-amd64 | clang-amd64 | bare-arm64 | 64k-arm64)
+	debug-amd64 | clang-amd64 | bare-arm64 | 16k-arm64 | 64k-arm64)
 		digest=$(kernel_options "$name" | cksum)
 		cached "kernel/$name-${digest% *}" build_kernel "$name" "$arch"
 		;;

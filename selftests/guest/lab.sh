@@ -15,7 +15,8 @@ LOGS=$BUILD/logs
 mkdir -p "$LOGS"
 WORK=$(mktemp -d)
 trap 'rm -rf "$WORK"' EXIT
-declare -A GUEST BOARD_ARCH=([x86]=amd64 [versal]=arm64 [raspi3b]=arm64 [host]=$HOST_ARCH)
+declare -A GUEST BOARD_ARCH=([x86]=amd64 [versal]=arm64 [raspi3b]=arm64 [virt]=arm64
+	[host]=$HOST_ARCH)
 
 # Whatever a command run under this tries, no module gets loaded on the host.
 NO_MODULES=()

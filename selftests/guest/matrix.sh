@@ -9,7 +9,8 @@
 step_compile() {
 	local kernel status=0
 
-	for kernel in {6.1,6.12,6.12-rt,newest,clang}:amd64 {6.1,6.12,newest,bare,64k}:arm64 6.1:s390x; do
+	for kernel in {6.1,6.12,6.12-rt,newest,clang}:amd64 {6.1,6.12,newest,bare,16k,64k}:arm64 \
+		6.1:s390x; do
 		echo "  W=1     ${kernel/:/ }"
 		"$HERE/compile.sh" "${kernel%:*}" "${kernel#*:}" || status=1
 	done
@@ -48,7 +49,9 @@ step_bare() {
 }
 
 step_guests() {
-	if [[ ${KERNEL:-} ]]; then "$HERE/test.sh"; else "$HERE/test.sh" 6.1 6.12 6.12-rt newest clang 64k; fi
+	local kernels=(6.1 6.12 6.12-rt newest clang 16k 64k)
+
+	"$HERE/test.sh" "${KERNEL:-${kernels[@]}}"
 }
 
 export WERROR=1
