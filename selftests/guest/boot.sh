@@ -10,8 +10,9 @@ KERNEL_REPORT+='|turning off the locking correctness validator'
 
 board_x86() {
 	qemu=(qemu-system-x86_64 -accel "${ACCEL:-tcg,thread=multi}" -M q35 -cpu max -smp 2 -m 2G)
-	# The timer check at boot misfires when the host is busy.
-	cmdline="console=ttyS0 port=ttyS1 no_timer_check"
+	# The checks of the timer and the TSC misfire when the host is busy. Giving up the TSC then
+	# patches the scheduler, of which QEMU may go on running a half-patched translation.
+	cmdline="console=ttyS0 port=ttyS1 no_timer_check tsc=reliable"
 }
 
 # QEMU's device tree leaves out the PMU, which in turn needs to know how CPUs start.
