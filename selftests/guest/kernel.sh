@@ -11,7 +11,7 @@ declare -A TRIPLET=([amd64]=x86_64-linux-gnu [arm64]=aarch64-linux-gnu [s390x]=s
 
 # The kernels built from source: tinyconfig, and these fragments.
 declare -A FRAGMENTS=([debug]="base x86 debug" [clang]="base x86" [bare]="base arm64 bare"
-	[16k]="base arm64 16k" [64k]="base arm64 64k")
+	[16k]="base arm64 pages 16k" [64k]="base arm64 pages 64k")
 
 # kbuild KERNEL ARCH COMMAND...: runs a command that ends in kbuild's arguments, adding those
 # that the kernel needs. A kernel that came with a compiler sees its own /usr.
