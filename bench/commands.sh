@@ -20,12 +20,13 @@ within 10 survey
 duel "1,000 points / 100, s" "x <= 11" 1 "seconds kaliper latency --size 1K..1000K+1K" \
 	"seconds kaliper latency --size 10K..1000K+10K"
 # A virtual machine's first touch of its memory is the host's work, and a second run is spared it.
-for run in first again; do
-	for size in 800M 8G; do
-		[[ $run == first ]] || kaliper latency --size $size >/dev/null
-		seconds kaliper latency --size $size >"$SCRATCH/$size"
+for size in 800M 8G; do
+	for run in first again; do
+		seconds kaliper latency --size $size >"$SCRATCH/$size-$run"
 	done
-	duel "latency 8G / 800M, $run, s" "x <= 12" 1 "cat $SCRATCH/8G" "cat $SCRATCH/800M"
+done
+for run in first again; do
+	duel "latency 8G / 800M, $run, s" "x <= 12" 1 "cat $SCRATCH/8G-$run" "cat $SCRATCH/800M-$run"
 done
 
 # planned TOPOLOGY ARGS...: the command's own estimate on that machine.
