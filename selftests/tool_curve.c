@@ -115,7 +115,7 @@ TEST(a_slope_at_the_end_is_no_level)
 	summaries = json_object_get(result, "summaries");
 	found = json_object_get(json_array_get(summaries, 0), "rows");
 	ASSERT_EQ(2, json_array_size(found));
-	EXPECT_EQ(512 << 10, json_number_value(json_object_get(json_array_get(found, 1), "size")));
+	EXPECT_EQ(512 << 10, field_number(json_array_get(found, 1), "size"));
 	json_decref(result);
 }
 
